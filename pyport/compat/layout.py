@@ -1,0 +1,174 @@
+"""Find a text table's separator, header and first row."""
+
+import csv
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pyport.compat.cells import GROUPED, SPREADSHEET_ERROR, is_word, number
+
+_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+_MARKER = rf"(?!{SPREADSHEET_ERROR})[#%]"
+_NO_CONTENT = re.compile(rf"""[\s,;"\x1a]*$|\s*{_MARKER}|\s*```|sep=.\s*$""")
+_END_COMMENT = re.compile(rf"\s+{_MARKER}(?!\s*(?:$|[,;\t])).*")
+
+
+class Line(NamedTuple):
+    """A line of the file, numbered from 1."""
+
+    number: int
+    text: str
+
+
+class Layout(NamedTuple):
+    """How to split the rows. A separator of None is any run of white space."""
+
+    separator: str | None
+    first_line: int
+    columns: list[int]  # the positions that hold data: people also save columns that are empty throughout
+    names: list[str] | None
+
+    def cells(self, line: Line) -> list[str]:
+        """Return the row's cells, less those that are empty in an empty column."""
+        row = _split(line.text, self.separator)
+        if len(row) == len(self.columns) == self.columns[-1] + 1:
+            return row
+        return [cell for position, cell in enumerate(row) if cell or position in self.columns]
+
+    def place(self, line: Line, column: int) -> str:
+        """Name a cell for a message."""
+        name = f" ({self.names[column]!r})" if self.names else ""
+        return f"line {line.number}, column {self.columns[column] + 1}{name}"
+
+
+def lines_with_content(text: str) -> Iterator[Line]:
+    """Yield the lines that are neither empty nor comments."""
+    for count, match in enumerate(_LINE.finditer(text), 1):
+        line = match[1]
+        if not _NO_CONTENT.match(line):
+            has_comment = ("#" in line or "%" in line) and re.match(r'[\s"]*[-+.\d]', line)
+            yield Line(count, _END_COMMENT.sub("", line) if has_comment else line)
+
+
+def find_layout(lines: list[Line]) -> Layout:
+    """Work out the layout from the first lines with content."""
+    if not lines:
+        raise ValueError("there are no rows of numbers in it")
+    separator = _separator([line.text for line in lines])
+    rows = [_split(line.text, separator) for line in lines]
+    start = _first_data_row(rows, separator)
+    if start == len(rows):
+        raise ValueError(f"there are no rows of numbers in it; line {lines[-1].number} is {rows[-1]!r:.60}")
+
+    span = len(rows[start])
+    columns = [p for p in range(span) if any(p < len(row) and row[p] for row in rows[start:])]
+    names = None
+    for line in reversed(lines[:start]):  # the topmost of several, since a row of units comes below it
+        header = _header(line, separator, columns)
+        if header is None and names is not None:
+            break
+        names = header or names
+    if names is None and start and separator:
+        _refuse_mismatched_header(lines[start - 1], rows[start - 1], len(columns))
+    if separator == ";":
+        _refuse_thousands_points(lines[start:], rows[start:])
+    return Layout(separator, lines[start].number, columns, names)
+
+
+def _split(text: str, separator: str | None) -> list[str]:
+    if separator != ";":
+        text = text.rstrip(" ").removesuffix(";")  # as a row ends in a matrix
+    if '"' not in text:
+        return [cell.strip() for cell in text.split(separator)]
+    text = text if separator else text.strip().replace("\t", " ")
+    try:
+        return [
+            cell.strip()
+            for cell in next(csv.reader([text], delimiter=separator or " ", skipinitialspace=True))
+        ]
+    except csv.Error:
+        return [text]
+
+
+def _separator(texts: list[str]) -> str | None:
+    """Choose by the rows that are most like data, outside their quotes."""
+    bare = [re.sub(r'"[^"]*"', "0", text).rstrip(" ").removesuffix(";") for text in texts]
+    numeric = [text for text in bare if not re.search(r"[^\d\s.,;eE+\N{MINUS SIGN}-]", text)]
+    sample = numeric or bare[len(bare) // 2 :]
+
+    def in_most(pattern: str) -> bool:
+        return 2 * sum(bool(re.search(pattern, text)) for text in sample) >= len(sample)
+
+    if in_most(";"):
+        return ";"
+    if in_most(r"\S[ \t]*(?<!,)\t[ \t]*[^\s,]"):
+        # Tabs that only line columns up, or that mix with spaces, are white space like any other.
+        even = len({text.rstrip().count("\t") for text in sample}) == 1
+        spaced = any(re.search(r"\d +[-+]?(?!\d{3}\b)[\d.]|\.\d+ +\d", text) for text in sample)
+        aligned = len({len(text.split()) for text in sample}) == 1
+        return None if aligned and (spaced or not even) else "\t"
+    if in_most(r"^\s*[-+]?\d+(,\d+)?( +[-+]?\d+(,\d+)?)+\s*$") and in_most(r"\d,\d+ +[-+]?\d+,\d"):
+        return None  # decimal commas
+    return "," if in_most(",") else None
+
+
+def _first_data_row(rows: list[list[str]], separator: str | None) -> int:
+    """Return where the data starts. A row that might be broken data is data, and so an error later."""
+    filled = [[cell for cell in row if cell] for row in rows]
+    start = next((i for i, row in enumerate(filled) if None not in map(number, row)), len(rows) - 1)
+    width = max(len(row) for row in filled[start : start + 3])
+    for i, row in enumerate(filled[: start + 1]):
+        if _is_text(row):
+            continue
+        # Notes above a header may hold numbers ("Year,2024"), and so may a title ("Sales for 2024").
+        above_header = any(_is_text(below) and len(below) >= width for below in filled[i + 1 : start])
+        words = sum(map(is_word, row))
+        title = (len(row) == 1 and width > 1 and " " in row[0]) or (
+            separator is None and len(row) != width and 2 * words > len(row)
+        )
+        if not (title or (above_header and is_word(row[0]))):
+            return i
+    return start + 1
+
+
+def _is_text(row: list[str]) -> bool:
+    """Whether the cells are names. Some may start with a digit ("2nd floor"), but none is a number."""
+    if any(number(cell) is not None or re.match(SPREADSHEET_ERROR, cell) for cell in row):
+        return False
+    return any(map(is_word, row)) and all(is_word(cell) or re.search(r"[^\W\d]{2}", cell) for cell in row)
+
+
+def _header(line: Line, separator: str | None, columns: list[int]) -> list[str] | None:
+    """Return the line's names if it has one for each column."""
+    row = _split(line.text, separator)
+    spare = any(cell for position, cell in enumerate(row) if position not in columns)
+    # Only the first name may be missing, as over a data frame's index.
+    if len(row) > columns[-1] and not spare and all(row[p] for p in columns[1:] or columns):
+        return [row[p] or str(p + 1) for p in columns]
+    wide = re.split(r"\s{2,}|\t", line.text.strip())  # names with spaces in them, lined up
+    return wide if separator is None and len(wide) == len(columns) else None
+
+
+def _refuse_mismatched_header(line: Line, row: list[str], width: int) -> None:
+    named = sum(map(bool, row))
+    if named > 1:
+        raise ValueError(
+            f"line {line.number}, column {min(named, width) + 1}: the header names {named} columns, but the "
+            f"rows have {width}. Fill any empty column, and if the numbers have decimal or thousands "
+            "commas, save them without. If this line is a title, start it with #"
+        )
+
+
+def _refuse_thousands_points(lines: list[Line], rows: list[list[str]]) -> None:
+    """Where spreadsheets separate cells with semicolons, they also write 2104 as 2.104."""
+    pointed = [
+        (line.number, column, cell)
+        for line, row in zip(lines, rows, strict=True)
+        for column, cell in enumerate(row, 1)
+        if "." in cell
+    ]
+    if pointed and all(GROUPED.fullmatch(cell) for *_, cell in pointed):
+        raise ValueError(
+            "line {}, column {}: {!r} may have a decimal point or a thousands point. Remove any thousands "
+            "separators; if they are decimal points, separate the cells with commas".format(*pointed[0])
+        )

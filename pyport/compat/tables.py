@@ -1,0 +1,84 @@
+"""Read a table of numbers as people save it. No row is dropped and no cell is guessed at."""
+
+import array
+import contextlib
+import itertools
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyport.compat import cells
+from pyport.compat.layout import Layout, Line, find_layout, lines_with_content
+
+LARGEST_FILE = 2 * 2**30
+ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030", "cp1252"]
+
+
+class Table(NamedTuple):
+    """The numbers, and the header's names if there is a header."""
+
+    values: np.ndarray[Any, np.dtype[np.float64]]
+    names: list[str] | None
+
+
+def read_table(path: str | os.PathLike[str]) -> Table:
+    """Read the table in a text file."""
+    from charset_normalizer import from_bytes
+
+    path = Path(path)
+    if path.stat().st_size > LARGEST_FILE:
+        raise ValueError(f"{path} is over the limit of 2 GiB; split it, or save it as a .mat file")
+    match = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1, steps=2).best()
+    if match is None or "\0" in str(match):
+        raise ValueError(f"{path} is not a text table; save it as CSV (UTF-8)")
+    text, encoding = str(match), match.encoding
+    try:
+        return _parse(text, path, "utf-8-sig" if encoding == "utf_8" else encoding)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def _parse(text: str, path: Path, encoding: str) -> Table:
+    layout = find_layout(list(itertools.islice(lines_with_content(text), 200)))
+    if path.is_file() and not path.suffix.endswith(("gz", "bz2", "xz", "lzma")):
+        # Most tables are plain below their header. NumPy refuses any that is not.
+        with contextlib.suppress(ValueError):
+            values = np.loadtxt(
+                path, delimiter=layout.separator, comments=None, skiprows=layout.first_line - 1,
+                encoding=encoding, quotechar='"', ndmin=2,
+            )  # fmt: skip
+            if values.shape[1] == len(layout.columns):
+                return Table(values, layout.names)
+    if text.count("\n# name: ") + text.startswith("# name: ") > 1:
+        raise ValueError("it holds several Octave variables; save them with: save('-v7', 'name.mat')")
+    body = (line for line in lines_with_content(text) if line.number >= layout.first_line)
+    return Table(_read_cell_by_cell(body, layout), layout.names)
+
+
+def _read_cell_by_cell(lines: Iterable[Line], layout: Layout) -> np.ndarray[Any, np.dtype[np.float64]]:
+    numbers = array.array("d")
+    marks = cells.DecimalMarks()
+    width = len(layout.columns)
+    for line in lines:
+        row = layout.cells(line)
+        if len(row) != width:
+            raise ValueError(
+                f"line {line.number}, column {min(len(row), width) + 1}: this row has {len(row)} cells and "
+                f"line {layout.first_line} has {width}. Give every row the same cells, and write numbers "
+                "with no thousands separator"
+            )
+        for column, cell in enumerate(row):
+            number = cells.number(cell)
+            if number is None:
+                found = f"{cell!r:.40} is not a number" if cell else "the cell is empty"
+                raise ValueError(
+                    f"{layout.place(line, column)}: {found}; correct it, or remove its row or column"
+                )
+            if not marks.settled(cell):
+                marks.note(cell, layout.place(line, column))
+            numbers.append(number)
+    marks.require_unambiguous()
+    return np.frombuffer(numbers).reshape(-1, width)

@@ -1,0 +1,34 @@
+"""Port of computecost.m."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pyport.regression.inputs import as_problem
+from pyport.regression.ordered import sum_of_squared_residuals
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+
+def computecost(x: ArrayLike, Y: ArrayLike, Theta: ArrayLike) -> float:
+    """Return half the mean squared error of ``x @ Theta``, with Octave's exact bits.
+
+    Parameters
+    ----------
+    x : (n, k) array_like
+        One row for each example, the column of ones included.
+    Y : (n,) array_like
+        The targets, as 1-D, a column or a row.
+    Theta : (k,) array_like
+        The coefficients, likewise.
+
+    Examples
+    --------
+    >>> computecost([[1, 1], [1, 2]], [1, 2], [0, 0])
+    1.25
+    """
+    x, Y, Theta = as_problem(x, Y, Theta)
+    n = len(Y)
+    j = (1 / (2 * n)) * sum_of_squared_residuals(x, Y, Theta)
+    return j
