@@ -1,10 +1,12 @@
 """Octave's `sprintf`, `fprintf` and `pause`."""
 
 import functools
+import itertools
 import math
 import re
 import sys
 import time
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +26,11 @@ class _Conversion(NamedTuple):
     kind: bytes
 
 
+class _Argument(NamedTuple):
+    left: list[Any]  # the elements not yet printed, last first
+    is_text: bool
+
+
 def sprintf(template: str, *args: object) -> str:
     r"""Format as Octave does: the template repeats over the arguments' elements, in column order.
 
@@ -35,27 +42,25 @@ def sprintf(template: str, *args: object) -> str:
     conversions, tail, plain = _parse(template)
     if not conversions:
         return _decode(tail)
-    values, ordinary = _flatten(args)
-    pieces = []
-    if ordinary and plain and _whole_where_needed(conversions, values):
-        # Python's own % gives the same text here, and can repeat the template without a loop.
-        cycles = len(values) // len(conversions)
-        done = cycles * len(conversions)
-        pieces.append(plain * cycles % tuple(values[:done]))
-        values = values[done:]
-        if cycles and not values:
-            return _decode(pieces[0])
+    arrays = [_elements(arg) for arg in args]
+    if plain and all(arrays):
+        # Python's own % gives the same text for ordinary numbers, and needs no loop.
+        values = tuple(itertools.chain.from_iterable(arrays))
+        cycles, spare = divmod(len(values), len(conversions))
+        if cycles and not spare and _are_ordinary(conversions, values):
+            return _decode(plain * cycles % values)
 
-    values.reverse()
+    pieces = []
+    stack = [_Argument(list(array[::-1]), isinstance(array, bytes)) for array in reversed(arrays)]
     while True:
         for conversion in conversions:
             pieces.append(conversion.before)
-            text = _convert(conversion, values)
+            text = _convert(conversion, stack)
             if text is None:
                 return _decode(b"".join(pieces))
             pieces.append(text)
         pieces.append(tail)
-        if not values:
+        if not stack:
             return _decode(b"".join(pieces))
 
 
@@ -112,28 +117,20 @@ def _unescape(match: re.Match[bytes]) -> bytes:
     return bytes([int(code[1:], 16) if len(code) > 1 else _CONTROLS.get(code[0], code[0])])
 
 
-def _flatten(args: tuple[object, ...]) -> tuple[list[Any], bool]:
-    """Return the values in order, and whether all are finite numbers. An empty array is empty text."""
-    values: list[Any] = []
-    ordinary = True
-    for arg in args:
-        if isinstance(arg, float):
-            values.append(arg)
-            ordinary &= math.isfinite(arg)
-        elif isinstance(arg, str) or np.size(arg) == 0:  # type: ignore[arg-type]
-            values.append(_encode(arg) if isinstance(arg, str) else b"")
-            ordinary = False
-        else:
-            array = np.asarray(float(arg) if isinstance(arg, int) and abs(arg) >= 2**63 else arg)
-            if array.dtype.kind not in "biuf":
-                raise TypeError(f"only text and real numbers can be printed; found {arg!r:.60}")
-            values += array.ravel(order="F").tolist()
-            ordinary &= bool(np.isfinite(array).all())
-    return values, ordinary
+def _elements(arg: Any) -> Sequence[Any]:
+    if isinstance(arg, str):
+        return _encode(arg)
+    if isinstance(arg, float | int):
+        return [float(arg) if isinstance(arg, float) else arg]  # np.float64 is a float too
+    array = np.asarray(arg)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"only text and real numbers can be printed; found {arg!r:.60}")
+    return array.ravel(order="F").tolist()  # type: ignore[no-any-return]
 
 
-def _whole_where_needed(conversions: list[_Conversion], values: list[Any]) -> bool:
-    return all(
+def _are_ordinary(conversions: list[_Conversion], values: tuple[Any, ...]) -> bool:
+    """Whether all are finite, and those for %d are whole."""
+    return math.isfinite(sum(values)) and all(
         value % 1 == 0 and abs(value) < 2**63
         for index, conversion in enumerate(conversions)
         if conversion.kind in b"di"
@@ -141,32 +138,34 @@ def _whole_where_needed(conversions: list[_Conversion], values: list[Any]) -> bo
     )
 
 
-def _convert(conversion: _Conversion, stack: list[Any]) -> bytes | None:
+def _convert(conversion: _Conversion, stack: list[_Argument]) -> bytes | None:
     """Format the next value, or return None when the values have run out."""
     _, flags, width, precision, kind = conversion
-    if len(stack) <= (width + precision).count(b"*"):
+    if width == b"*" and stack:
+        width = b"%d" % _take(stack, 1)[0]
+    if precision == b".*" and stack:
+        precision = b".%d" % _take(stack, 1)[0]
+    if not stack:
         return None
-    width = b"%d" % stack.pop() if width == b"*" else width
-    precision = b".%d" % stack.pop() if precision == b".*" else precision
     padded = b"%" + b"-" * (b"-" in flags) + width
-    value = stack.pop()
+    left, is_text = stack[-1]
 
-    if isinstance(value, bytes | list) and kind == b"s":  # a list is what is left of a text
-        return (padded + precision + b"s") % bytes(value)
-    if isinstance(value, bytes | list):
-        if not value:
-            return (padded + b"s") % b"" if kind == b"c" else b""
-        value, *rest = value
-        stack += [rest] if rest else []
-        if kind == b"c":
-            return (padded + b"c") % value
+    if not left:
+        stack.pop()
+        return (padded + b"s") % b"" if kind in b"sc" else b""
+    if kind == b"s" and _is_byte(left[-1]):
+        run = sum(1 for _ in itertools.takewhile(_is_byte, reversed(left)))
+        return (padded + precision + b"s") % bytes(map(int, _take(stack, run)))
+    (value,) = _take(stack, 1)
+    if kind == b"c" and is_text:
+        return (padded + b"c") % value  # type: ignore[no-any-return]
 
     if not math.isfinite(value):
         sign = b"-" if value < 0 else b"+" * (b"+" in flags)
         return (padded + b"s") % (sign + (b"NaN" if math.isnan(value) else b"Inf"))
     whole = value % 1 == 0
-    if kind == b"s":  # a number that is not a byte prints as nothing
-        return (padded + precision + b"s") % bytes([int(value)]) if whole and 0 <= value < 256 else b""
+    if kind == b"s":
+        return b""  # a number that is not a byte
     if kind == b"c" and whole and 0 <= value <= sys.maxunicode:
         return (padded + b"s") % _encode(chr(int(value)))
     if kind in b"di" and whole and value <= 2**63:
@@ -174,6 +173,18 @@ def _convert(conversion: _Conversion, stack: list[Any]) -> bytes | None:
     if kind in b"uoxX" and whole and 0 <= value <= 2**64:
         return _integer(min(int(value), 2**64 - 1), flags.translate(None, b"+ "), width, precision, kind)
     return (b"%" + flags + width + precision + (kind if kind in b"feEgG" else b"g")) % value  # type: ignore[no-any-return]
+
+
+def _take(stack: list[_Argument], count: int) -> list[Any]:
+    left = stack[-1].left
+    taken = [left.pop() if left else 0 for _ in range(count)]
+    if not left:
+        stack.pop()
+    return taken
+
+
+def _is_byte(value: float) -> bool:
+    return 0 <= value < 256 and value % 1 == 0
 
 
 def _integer(value: int, flags: bytes, width: bytes, precision: bytes, kind: bytes) -> bytes:
@@ -187,7 +198,7 @@ def _integer(value: int, flags: bytes, width: bytes, precision: bytes, kind: byt
         flags = flags.replace(b"#", b"")
     text = (b"%" + flags + width + precision + kind) % value
     if value == 0 and precision in (b".", b".0"):
-        return (b"%" + b"-" * (b"-" in flags) + width + b"s") % text.strip(b"0 ")
+        return (b"%" + b"-" * (b"-" in flags) + width + b"s") % text.strip(b"0 ").rjust(b" " in flags)
     return text
 
 

@@ -31,7 +31,8 @@ def read_table(path: str | os.PathLike[str]) -> Table:
     path = Path(path)
     if path.stat().st_size > LARGEST_FILE:
         raise ValueError(f"{path} is over the limit of 2 GiB; split it, or save it as a .mat file")
-    match = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1, steps=2).best()
+    matches = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1, steps=2)
+    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)  # valid UTF-8 is UTF-8
     if match is None or "\0" in str(match):
         raise ValueError(f"{path} is not a text table; save it as CSV (UTF-8)")
     text, encoding = str(match), match.encoding

@@ -1,0 +1,20 @@
+function __pyport_start__()
+  % Make a new Octave fit to serve: no prompts, no dumps, and stdout in a file.
+  folder = getenv("PYPORT_FOLDER");
+  PS1("");
+  page_screen_output(false);
+  crash_dumps_octave_core(false);
+  warning("off", "Octave:shadowed-function");
+  cd([folder, "/work"]);
+  printed = fopen([folder, "/printed"], "a");
+  dup2(printed, stdout);
+  fclose(printed);
+
+  % octave_kernel's own pause and input would wait for a notebook.
+  for entry = regexp(path(), ["[^", pathsep(), "]*octave_kernel[^", pathsep(), "/]*(?=", pathsep(), ")"], "match")
+    rmpath(entry{1});
+  end
+  % Leave room for the recorder's frames above a user's deepest recursion.
+  max_recursion_depth(300);
+  __pyport_reply__(struct("started", true));
+end

@@ -1,0 +1,4 @@
+function varargout = clc(varargin)
+  % There is no screen to clear.
+  varargout(1:nargout) = {""};
+end

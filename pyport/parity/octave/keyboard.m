@@ -1,0 +1,4 @@
+function varargout = keyboard(varargin)
+  % Nobody is at the keyboard.
+  varargout(1:nargout) = {""};
+end

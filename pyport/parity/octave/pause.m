@@ -1,0 +1,4 @@
+function varargout = pause(varargin)
+  % Nobody is waiting.
+  varargout(1:nargout) = {""};
+end

@@ -1,0 +1,3 @@
+function quit(varargin)
+  exit(varargin{:});
+end

@@ -1,0 +1,190 @@
+"""One call of a port: what Octave is sent, what Python returns, and whether they agree."""
+
+import contextlib
+import copy
+import functools
+import io
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pyport.parity import binary, figures, mfile, noise, sources
+from pyport.parity.compare import (
+    CHANGED,
+    Difference,
+    Tolerance,
+    all_nan,
+    differences,
+    distance,
+    is_changed,
+    scale,
+)
+from pyport.parity.explain import brief
+from pyport.parity.values import contents, for_port, to_octave
+
+__tracebackhide__ = True
+
+NOISE_MARGIN = 1000  # Octave's left-to-right sums are noisier than NumPy's pairwise ones
+
+
+@dataclass
+class Target:
+    """The Octave function. Without a file it is one of Octave's own, and its signature is unknown."""
+
+    name: str
+    file: Path | None
+    inputs: list[str]
+    outputs: list[str]
+
+    @classmethod
+    def find(cls, port: Callable[..., Any], name: str | None, folders: list[Path]) -> "Target":
+        """Find the function that `name`, or else the port's own name, stands for."""
+        if not callable(port):
+            raise TypeError(f"pass the port itself, then its arguments: parity(f, x); found {port!r:.60}")
+        while isinstance(port, functools.partial):
+            port = port.func
+        if name and name.isidentifier() and not sources.find(name, folders):
+            return cls(name, None, [], ["varargout"])
+        file = cls.file_for(name or getattr(port, "__name__", type(port).__name__), folders)
+        source = mfile.read(file)
+        if source.is_script:
+            raise ValueError(f"{file} is a script, not a function; compare it with parity.script")
+        return cls(file.stem, file, source.functions[0].inputs, source.functions[0].outputs)
+
+    @staticmethod
+    def file_for(name: str, folders: list[Path]) -> Path:
+        """Return the file that has this path, or this name on the folders."""
+        if name.endswith(".m") and Path(name).parent != Path() and Path(name).is_file():
+            return Path(name).resolve()
+        if file := sources.find(name.removesuffix(".m"), folders):
+            return file
+        raise FileNotFoundError(
+            f"there is no .m file for {name} in {', '.join(map(str, folders))}. Add its folder to "
+            'octave_path or --octave-path, or pass name="..."'
+        )
+
+
+class Trial:
+    """Calls the port at once, on copies, so that the test's own arrays are safe."""
+
+    def __init__(
+        self, port: Callable[..., Any], target: Target, case: Sequence[Any], nout: int | None
+    ) -> None:
+        if not isinstance(case, tuple | list):
+            raise TypeError(f"each case is a tuple of arguments, such as (x,); found {case!r:.60}")
+        if nout is not None and (not isinstance(nout, int) or nout < 0):
+            raise ValueError(f"nout must be a whole number, 0 or more; found {nout!r}")
+        self.port, self.target, self.asked = port, target, nout
+        self.values = [to_octave(argument, f"argument {k}") for k, argument in enumerate(case, 1)]
+        self.arguments = [for_port(argument) for argument in case]
+        self.sent = [binary.encode(value) for value in self.values]
+
+        self.given = copy.deepcopy(self.arguments)
+        self.printed = io.StringIO()
+        self.figures: list[figures.Plot] = []
+        if nout == 0 or (nout is None and target.file and target.outputs in ([], ["varargout"])):
+            with contextlib.redirect_stdout(self.printed), figures.watching() as self.figures:
+                self.result = port(*self.given)
+        else:
+            self.result = port(*self.given)
+
+        self.nout = len(target.outputs) if nout is None else nout
+        if nout is None and "varargout" in target.outputs:
+            returned = len(self.result) if isinstance(self.result, tuple) else int(self.result is not None)
+            self.nout = max(self.nout - 1, returned, target.file is None)
+
+    def digest(self) -> str:
+        """Name this call in a recording."""
+        return sources.digest(b"%d " % self.nout, *self.sent)
+
+    def call_text(self, index: int, count: int) -> str:
+        """Write the call for a message."""
+        call = f"{self.target.name}({', '.join(map(brief, self.values))})"
+        return f"cases[{index}], {call}" if count > 1 else call
+
+    def judge(
+        self, answer: dict[str, Any], tolerance: Tolerance, expect_nan: bool, styles: bool
+    ) -> list[Difference]:
+        """Return how the port's call differs from Octave's."""
+        found = [
+            Difference(self._name("argument", self.target.inputs, k), None, None, CHANGED)
+            for k, (before, after) in enumerate(zip(self.arguments, self.given, strict=True))
+            if is_changed(before, after)
+        ]
+        if self.nout == 0:
+            return found + self._judge_effects(answer, tolerance, styles)
+        outputs = self._outputs(self.result)
+        if len(outputs) != self.nout:
+            problem = (
+                f"Octave has {self.nout} and Python returned {len(outputs)}; to compare fewer, pass nout="
+            )
+            return [*found, Difference("outputs", None, None, problem)]
+        for k, (expected, actual) in enumerate(zip(answer["outputs"], outputs, strict=True)):
+            place = self._name("output", self.target.outputs, k)
+            wrong = differences(expected, actual, place, tolerance)
+            if wrong and tolerance.is_default:
+                wrong = [difference for difference in wrong if not self._is_noise(difference, expected, k)]
+            elif not wrong and not expect_nan and all_nan(expected):
+                problem = "it is all NaN on both sides, which proves nothing; if that is right, pass expect_nan=True"
+                wrong = [Difference(place, None, None, problem)]
+            found += wrong
+        return found
+
+    def _judge_effects(self, answer: dict[str, Any], tolerance: Tolerance, styles: bool) -> list[Difference]:
+        """A function with no output is judged by what it prints and draws."""
+        plots = figures.from_octave(answer["figures"])
+        found = differences(answer["printed"], self.printed.getvalue(), "printed output", tolerance)
+        found += figures.compare(plots, self.figures, tolerance, styles)
+        if self.result is not None and self.asked is None and not plots and not answer["printed"]:
+            found.append(
+                Difference("outputs", None, None, f"Octave has none and Python returned {brief(self.result)}")
+            )
+        return found
+
+    def _outputs(self, result: Any) -> list[Any]:
+        several = len(self.target.outputs) > 1 or "varargout" in self.target.outputs
+        if several and isinstance(result, tuple | list if self.nout > 1 else tuple):
+            return list(result[: self.asked])
+        return [result]
+
+    def _is_noise(self, difference: Difference, expected: Any, k: int) -> bool:
+        """Whether a tiny difference is no more than the port's own answer moves with its inputs' last bits."""
+        if difference.wrong is None or difference.expected.dtype.kind not in "fc":
+            return False
+        error = distance(difference.expected, difference.actual)[difference.wrong]
+        own = scale(difference.expected)
+        given = max(
+            [scale(v) for v in contents(self.values) if getattr(v, "dtype", None) == float], default=0
+        )
+        if not (error <= 1e-10 * max(own, given)).all():
+            return False
+        try:
+            results = [self._outputs(result)[k] for result in self._nudged_results]
+        except Exception:  # the port need not accept such inputs; then there is no excuse
+            return False
+        place = self._name("output", self.target.outputs, k)
+        stack = np.array([difference.actual, *noise.samples(difference, expected, place, results)])
+        level = NOISE_MARGIN * noise.spread(stack)[difference.wrong]
+        around_zero = np.abs(difference.expected[difference.wrong]) <= level
+        return bool(((error <= level) & (around_zero | (error <= 1e-10 * own))).all())
+
+    @functools.cached_property
+    def _nudged_results(self) -> list[Any]:
+        def nudge(argument: Any, trial: int) -> Any:
+            if isinstance(argument, list | tuple):
+                return [nudge(item, trial) for item in argument]
+            if isinstance(argument, float | np.ndarray) and np.asarray(argument).dtype.kind in "fc":
+                return noise.nudged(np.atleast_1d(argument), trial).reshape(np.shape(argument))[()]
+            return copy.deepcopy(argument)
+
+        with warnings.catch_warnings(action="ignore"):
+            return [self.port(*nudge(self.arguments, trial)) for trial in range(noise.TRIALS)]
+
+    @staticmethod
+    def _name(kind: str, names: list[str], k: int) -> str:
+        named = k < len(names) and not names[k].startswith("vararg")
+        return f"{kind} {k + 1}" + (f" ({names[k]})" if named else "")
