@@ -15,7 +15,7 @@ from typing import Any
 from pyport.parity import figures
 from pyport.parity.child import Child, ChildFailed
 from pyport.parity.compare import portable
-from pyport.parity.staging import Stage
+from pyport.parity.staging import Stage, string_literals
 
 
 @dataclass
@@ -35,17 +35,12 @@ def run_python(script: Path, driver: Path, timeout: float) -> Run:
         tree = ast.parse(script.read_bytes(), script)
     except SyntaxError as error:
         return Run(error=f"{script.name} line {error.lineno}: {error.msg}")
-    strings = [
-        node.value
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    ]
+    strings = string_literals(tree)
     with tempfile.TemporaryDirectory(prefix="pyport-") as root:
         stage = Stage(Path(root).resolve() / "copy")
         stage.add_script(script, strings)
         copy = stage.mirror(script)
-        for text in set(strings) & {file.name for file in driver.parent.iterdir() if file.is_file()}:
-            stage.add(driver.parent / text, to=copy.parent / text)
+        stage.add_named(script.parent, strings, driver.parent)
         stage.copy()
         with contextlib.closing(Child(copy.parent)) as child:
             try:

@@ -14,6 +14,8 @@ import pexpect
 
 from pyport.parity.processes import end_descendants
 
+_ending = threading.Lock()  # held by the thread that ends the process
+
 
 def main() -> None:
     """Relay until Octave or the parent ends."""
@@ -24,6 +26,7 @@ def main() -> None:
     threading.Thread(target=_pass_output, args=[terminal], daemon=True).start()
     for line in sys.stdin:
         terminal.send(line)
+    _ending.acquire()
     end_descendants(os.getpid())
     shutil.rmtree(os.environ["PYPORT_FOLDER"], ignore_errors=True)  # the parent was killed and could not
     os._exit(0)
@@ -35,4 +38,5 @@ def _pass_output(terminal: Any) -> None:
             sys.stderr.write(terminal.read_nonblocking(65536, timeout=None))
             sys.stderr.flush()
     except pexpect.EOF:
-        os._exit(1)
+        with _ending:
+            os._exit(1)

@@ -83,7 +83,11 @@ def run_staged(
     """Run the driver's copy from its own folder. Without `watches`, only "error" is worth reading."""
     copy, is_function = stage.mirror(driver), not mfile.read(driver).is_script
     request = calls.setting(folders, {}, copy.parent, watches)
-    request |= {"script": copy.stem if is_function else str(copy), "is_function": is_function}
+    request |= {
+        "script": copy.stem if is_function else str(copy),
+        "is_function": is_function,
+        "log": str(stage.log),
+    }
     reply = session.request(
         request, timeout, sources.stems(folders) | {file.stem for file in stage.originals}
     )

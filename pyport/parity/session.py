@@ -64,7 +64,11 @@ class Session:
         """Return `__pyport_serve__`'s reply, with what was printed meanwhile under "printed"."""
         with self._lock:
             try:
-                reply = self.start(names).exchange(request, timeout)
+                try:
+                    reply = self.start(names).exchange(request, timeout)
+                except _EndedWhileIdle:
+                    self.close()
+                    reply = self.start(names).exchange(request, timeout)
             except BaseException:  # Ctrl-C too: whatever Octave is doing, no later request may get its answer
                 self.close()
                 raise
@@ -77,6 +81,10 @@ class Session:
         if self._octave:
             self._octave.end()
         self._octave = None
+
+
+class _EndedWhileIdle(OctaveError):
+    """Octave ended before it read the request, so the request is not to blame."""
 
 
 class _Octave:
@@ -156,7 +164,8 @@ class _Octave:
                 if self._started
                 else "did not start"
             )
-            raise OctaveError(f"Octave {stage}" + (f". Its last words:\n{said}" if said else ""))
+            kind = _EndedWhileIdle if self._started and (self.folder / "request").exists() else OctaveError
+            raise kind(f"Octave {stage}" + (f". Its last words:\n{said}" if said else ""))
 
 
 def _lay_out(folder: Path, helpers: list[Path], shadowed: set[str]) -> None:

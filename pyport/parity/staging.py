@@ -1,5 +1,6 @@
 """Copy what a script needs into a temporary folder, so that running it changes none of the user's files."""
 
+import ast
 import glob
 import os
 import shutil
@@ -31,12 +32,22 @@ def walk(folder: Path) -> Iterator[Path]:
         yield from (path for name in sorted(files) if (path := Path(parent, name)).is_file())
 
 
+def string_literals(tree: ast.AST) -> list[str]:
+    """Return the strings in Python code."""
+    return [
+        node.value
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    ]
+
+
 class Stage:
     """A mirror of part of the file system under `root`, in which relative paths still lead where they did."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
         self.originals: dict[Path, Path] = {}  # by the path of the copy
+        self.log = root / ".log"  # for what runs here to write to
         self._bytes = 0
 
     def mirror(self, path: Path) -> Path:
@@ -79,6 +90,18 @@ class Stage:
             beside = Path(os.path.normpath(home / text))
             if os.path.isfile(text) and not os.path.exists(beside) and not Path(text).is_absolute():  # noqa: PTH110, PTH113
                 self.add(Path(text).absolute(), to=self.mirror(beside))
+
+    def add_named(self, home: Path, strings: Sequence[str], fallback: Path) -> None:
+        """Plan to copy into `home`'s mirror the files that these strings name from it, or else from `fallback`."""
+        self.mirror(home).mkdir(parents=True, exist_ok=True)
+        for text in {
+            text
+            for text in strings
+            if text.isprintable() and len(text) < 200 and not Path(text).is_absolute()
+        }:
+            for base in (home, fallback):
+                if os.path.isfile(base / text):  # noqa: PTH113
+                    self.add(base / text, to=self.mirror(Path(os.path.normpath(home / text))))
 
     def _add_namesakes(self, path: Path) -> None:
         if os.path.isdir(path.parent):  # noqa: PTH112

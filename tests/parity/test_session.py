@@ -55,6 +55,14 @@ def test_what_cannot_disturb_the_session(octave, body):
     assert [check(lambda: 1, name="noisy", timeout=20), check(twofold, 4), check(twofold, 5)] == [1, 8, 10]
 
 
+def test_an_octave_that_was_killed_between_checks_is_replaced(octave):
+    check = octave(DOUBLE)
+    check(twofold, 4)
+    (process,) = [child for child in psutil.Process().children(recursive=True) if "octave" in child.name()]
+    process.kill()
+    assert check(twofold, 5) == 10
+
+
 def test_threads(octave):
     check = octave(DOUBLE)
     with ThreadPoolExecutor(4) as pool:

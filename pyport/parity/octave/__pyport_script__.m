@@ -9,6 +9,7 @@ function reply = __pyport_script__(request)
     format();
     __pyport_figures__("reset");
     setenv("PYPORT_SCRIPT", request.script);
+    setenv("PYPORT_LOG", request.log);
     running.draws = __pyport_draws__();
     try
       if request.is_function

@@ -4,6 +4,7 @@ function __pyport_serve__()
   persistent home = pwd();
   try
     request = load([getenv("PYPORT_FOLDER"), "/request"]);
+    unlink([getenv("PYPORT_FOLDER"), "/request"]);
     if ~isempty(request.here)
       cd(request.here);
     end
