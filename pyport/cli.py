@@ -1,6 +1,7 @@
 """The `pyport` command: its arguments and its exit status."""
 
 import argparse
+import contextlib
 import importlib
 import os
 import sys
@@ -41,4 +42,55 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("data", nargs="?", type=Path, metavar="DATA", help="a table of two columns, x and Y")
     run.add_argument("--plot", type=Path, metavar="FILE", help="save the figure, as .png, .svg or .pdf")
     run.add_argument("--no-pause", action="store_true", help="do not wait for Enter")
+
+    fit = commands.add_parser("fit", help="fit a linear model to a table")
+    fit.add_argument("file", type=Path, metavar="FILE", help="a table of numbers, with or without a header")
+    fit.add_argument("--target", metavar="COLUMN", help="its name, or its number from 1 (default: the last)")
+    fit.add_argument("--method", choices=["direct", "descent"], default="direct", help="default: direct")
+    fit.add_argument(
+        "--alpha", type=float, metavar="A", help="the descent's learning rate, on scaled features"
+    )
+    fit.add_argument("--no-intercept", action="store_true", help="make the fit pass through the origin")
+    fit.add_argument(
+        "--predict",
+        action="append",
+        default=[],
+        metavar="VALUES",
+        help="one for each feature, as 1650,3; repeatable",
+    )
+    fit.add_argument(
+        "--plot", type=Path, metavar="FILE", help="save a sheet of pictures, as .png, .svg or .pdf"
+    )
+    fit.add_argument("--json", action="store_true", help="print one JSON object")
+
+    check = commands.add_parser(
+        "check",
+        help="show where and why a Python port differs from its Octave original",
+        description="Record the driver's calls in Octave and replay them on the port. This runs the code that "
+        "it is given. Exit status: 0 if the port matches, 1 if it differs, 2 if that is not known.",
+    )
+    check.add_argument(
+        "driver", type=Path, metavar="DRIVER.m", help="the Octave script that calls the functions"
+    )
+    check.add_argument("port", type=Path, metavar="PORT", help="a Python file, folder or package")
+    check.add_argument("--script", type=Path, metavar="PORT_DRIVER.py", help="also compare the two drivers")
+    check.add_argument("--recording", type=Path, metavar="DIR", help="store the recording here, and reuse it")
+    check.add_argument("--vary", action="store_true", help="also try zeros, halves, negatives and ties")
+    check.add_argument(
+        "--timeout", type=_seconds, default=300, metavar="S", help="for a driver (default: 300)"
+    )
+    check.add_argument(
+        "--call-timeout",
+        type=_seconds,
+        metavar="S",
+        help="for a Python call (default: 10 + 20 times Octave's)",
+    )
+    check.add_argument("--json", action="store_true", help="print one JSON object")
     return parser
+
+
+def _seconds(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        if 0 < float(text) < 1e6:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")

@@ -2,5 +2,5 @@
 
 
 def printable(text: str) -> str:
-    """Return `text` with its control characters, other than newlines, spelled out."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    """Return `text` with its control characters, other than newlines and tabs, spelled out."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,161 @@
+"""Search for one small change that makes a function match, and verify it before it is offered."""
+
+import ast
+import dataclasses
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from pyport.check import edits, excuses, variations
+from pyport.check.edits import Edit
+from pyport.check.judge import Judge, size, usable_calls
+from pyport.check.loader import Version
+from pyport.check.port import Definition, read_source
+from pyport.check.replay import Attempt, Subject
+from pyport.check.traps import Site, Trap
+from pyport.check.traps.site import Source
+from pyport.check.traps.slips import LOOSE
+from pyport.check.verdict import Repair, Verdict
+from pyport.parity import binary
+from pyport.parity.values import contents
+
+SECONDS_TO_SEARCH = 6
+CONVENTIONS_TRIED = 6
+
+
+class Mender:
+    """Repairs the functions of one port, in memory."""
+
+    def __init__(self, judge: Judge, verdicts: list[Verdict]) -> None:
+        self._judge, self._verdicts = judge, verdicts
+        self._sources: dict[Path, Source] = {}
+        self._found: dict[Definition, list[Edit]] = {}
+
+    def with_repairs(self, verdict: Verdict, helpers: list[Verdict]) -> Subject:
+        """Return the function as it would be with its helpers' repairs applied."""
+        return verdict.subject.but(version=self._version(self._edits_of(helpers)))
+
+    def mend(self, verdict: Verdict, helpers: list[Verdict]) -> None:
+        """Give the verdict a repair, if one can be verified. `helpers` are the wrong functions that it calls."""
+        attempt = verdict.attempt
+        assert attempt
+        if any(outcome.fatal for outcome in attempt.outcomes):
+            return
+        earlier = self._edits_of(helpers)
+        deadline = time.monotonic() + SECONDS_TO_SEARCH
+        for trap, changes in edits.candidates(list(self._sites(verdict))):
+            if time.monotonic() > deadline:
+                return
+            if edits.overlap(earlier + changes):
+                continue
+            subject = attempt.subject.but(version=self._version(earlier + changes))
+            mended = self._matching(subject, attempt)
+            evidence = mended and self._evidence(trap, mended)
+            if evidence and self._harms_no_other(verdict, subject.version):
+                root, first = self._judge.port.root, min(changes, key=lambda edit: edit.start)
+                name = self._judge.port.name(first.source.file)
+                verdict.repair = Repair(name, first.line, trap.why, edits.diff(changes, root), evidence)
+                verdict.status = "differs"
+                self._found[attempt.subject.definition] = changes
+                return
+
+    def _edits_of(self, helpers: list[Verdict]) -> list[Edit]:
+        return list(
+            dict.fromkeys(
+                edit for helper in helpers for edit in self._found.get(helper.subject.definition, [])
+            )
+        )
+
+    def _version(self, changes: list[Edit]) -> Version:
+        texts = tuple((source.file, text) for source, text in edits.applied(changes).items())
+        return dataclasses.replace(self._judge.version, edited=texts)
+
+    def _sites(self, verdict: Verdict) -> Iterator[Site]:
+        """Yield the places in the function, last statement first, and in its helpers that Octave lacks."""
+        judged = [
+            other.subject.definition for other in self._verdicts if other.attempt and other is not verdict
+        ]
+        values = [
+            v for call in verdict.function.calls[:4] for v in contents([*call.arguments, *call.outputs])
+        ]
+        has_uint8 = "uint8" in verdict.function.words or any(
+            getattr(v, "dtype", None) == np.uint8 for v in values
+        )
+        for definition in self._judge.port.reach(verdict.subject.definition):
+            if definition in judged:
+                continue
+            if definition.file not in self._sources:
+                self._sources[definition.file] = Source(definition.file, read_source(definition.file))
+            source = self._sources[definition.file]
+            function = next(node for node in source.tree.body if node.lineno == definition.node.lineno)
+            for statement in reversed(function.body if isinstance(function, ast.FunctionDef) else [function]):
+                quoted = {
+                    inner
+                    for node in ast.walk(statement)
+                    if isinstance(node, ast.JoinedStr)
+                    for inner in ast.walk(node)
+                }
+                for node in ast.walk(statement):
+                    if isinstance(node, ast.expr | ast.stmt) and node not in quoted:
+                        yield Site(node, function, source, verdict.function.words, has_uint8)
+
+    def _matching(self, subject: Subject, before: Attempt) -> Attempt | None:
+        """Return the replay of every call if all match. Most candidates fall at the first, in a millisecond."""
+        replayer, limit = self._judge.replayer, variations.limit_for(before)
+        probe = min((outcome.call for outcome in before.failures), key=size)
+        for convention in [before.convention, *before.runners_up][:CONVENTIONS_TRIED]:
+            outcome = replayer.run(subject, convention, probe, limit)
+            if outcome.fatal or (outcome.right_values and outcome.changes):
+                return None
+            if outcome.matches:
+                attempt = replayer.attempt(
+                    subject, convention, [o.call for o in before.outcomes], [outcome], limit
+                )
+                if not attempt.failures:
+                    # Another convention could hide a change in place, so end as a fresh check would.
+                    attempt = replayer.search(subject, usable_calls(subject.function), limit=limit)
+                    return None if attempt.failures else attempt
+        return None
+
+    def _evidence(self, trap: Trap, attempt: Attempt) -> str:
+        """Say what the change rests on, or return "" if that is too little or Octave contradicts it."""
+        replayer, oracle, count = self._judge.replayer, self._judge.oracle, len(attempt.outcomes)
+        confirmed = 0
+        for call in variations.answered(attempt, oracle, variations.mild):
+            outcome = replayer.run(attempt.subject, attempt.convention, call, variations.limit_for(attempt))
+            if outcome.fatal:
+                break
+            if (
+                not outcome.matches
+                and not outcome.reply.error
+                and not excuses.is_noise(attempt, outcome, replayer, oracle)
+            ):
+                return ""
+            confirmed += outcome.matches
+        matched = f"With this change {f'all {count} calls match' if count > 1 else 'the call matches'}"
+        if confirmed:
+            return f"{matched}, and Octave confirms it on {confirmed} varied input{'s' * (confirmed > 1)}."
+        if len({binary.encode(outcome.call.arguments) for outcome in attempt.outcomes}) > 1:
+            return f"{matched}."
+        return f"{matched}. It rests on one call." if trap.rank < LOOSE else ""
+
+    def _harms_no_other(self, verdict: Verdict, version: Version) -> bool:
+        changed = set(self._judge.port.reach(verdict.subject.definition))
+        for other in self._verdicts:
+            if (
+                other is verdict
+                or not other.attempt
+                or not changed.intersection(self._judge.port.reach(other.subject.definition))
+            ):
+                continue
+            good = [outcome.call for outcome in other.attempt.outcomes if outcome.matches]
+            subject, limit = other.subject.but(version=version), variations.limit_for(other.attempt)
+            if (
+                good
+                and not other.subject.stubs
+                and self._judge.replayer.search(subject, good, limit=limit).failures
+            ):
+                return False
+        return True

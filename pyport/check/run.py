@@ -1,0 +1,165 @@
+"""One whole check: record, match, replay, judge, repair."""
+
+import contextlib
+import os
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from pyport.check import blame, config, hints, variations
+from pyport.check.config import Config, Settings
+from pyport.check.judge import Judge
+from pyport.check.oracle import Oracle
+from pyport.check.port import Port
+from pyport.check.record import HELPERS, Coursework, record
+from pyport.check.recording import INDEX, Recording, load, save
+from pyport.check.replay import Replayer
+from pyport.check.verdict import Result, Verdict
+from pyport.parity.jsonvalues import NewerFormat
+from pyport.parity.locate import HOW_TO_GET, octave_command
+from pyport.parity.mfile import normalise
+from pyport.parity.session import Session
+from pyport.parity.staging import Stage
+
+PathLike = str | os.PathLike[str]
+Progress = Callable[[str], None]
+TIMEOUT = 300.0
+FAILING = ("differs", "could_not_call")
+
+
+def check(
+    driver: PathLike,
+    port: PathLike,
+    *,
+    script: PathLike | None = None,
+    recording: PathLike | None = None,
+    vary: bool = False,
+    timeout: float = TIMEOUT,
+    call_timeout: float | None = None,
+    progress: Progress = lambda _: None,
+) -> Result:
+    """Run `driver` in Octave and judge `port` on its calls. This runs both of them, in temporary copies."""
+    driver = Path(driver).resolve(strict=True)
+    if driver.suffix != ".m" or not driver.is_file():
+        raise ValueError(f"the driver must be a .m file; found {driver}. The order is: DRIVER.m PORT")
+    python = Port(Path(port).resolve(strict=True))
+    script = Path(script).resolve(strict=True) if script else None
+    store = Path(recording).absolute() if recording else None
+    table = config.read(python.root)
+
+    with contextlib.ExitStack() as cleanup:
+        root = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="pyport-"))).resolve()
+        session = cleanup.enter_context(contextlib.closing(Session(oct2py=False, helpers=[HELPERS])))
+        work = Coursework(driver, root / "recorded")
+        here = _working_copy(python, work, root / "python")
+        replayer = cleanup.enter_context(contextlib.closing(Replayer(here, call_timeout)))
+
+        recorded = _stored(store, work) if store else None
+        answers_stored = len(recorded.answers) if recorded else -1
+        if recorded is None:
+            progress(f"Recording {driver.name}")
+            recorded = record(work, session, timeout, watches=bool(script or store))
+        oracle = Oracle(driver, root / "asked", session, recorded)
+        if vary and not oracle.can_run:
+            raise ValueError(f"--vary needs Octave. {HOW_TO_GET}")
+        try:
+            judge = Judge(python, driver, replayer, oracle)
+            verdicts = _judge_all(judge, recorded, table, vary, progress)
+        finally:
+            if store and len(recorded.answers) != answers_stored:
+                save(recorded, store)
+
+    left_out = [function.name for function in recorded.functions if function.name in table.leave_out]
+    result = Result(verdicts, left_out, recorded.never_called, recorded.failure)
+    if script:
+        from pyport.check.script import judge_script
+        from pyport.parity.pythonscript import run_python
+
+        progress(f"Running {script.name}")
+        result.script = judge_script(recorded, run_python(script, driver, timeout), driver, table.leave_out)
+    return result
+
+
+def _working_copy(port: Port, work: Coursework, root: Path) -> Path:
+    """Return a folder for the port to run in, with the data files that its code names."""
+    strings = port.strings()
+    stage = Stage(root)
+    stage.add_named(port.root, strings, work.driver.parent)
+    stage.copy()
+    return stage.mirror(port.root)
+
+
+def _stored(store: Path, work: Coursework) -> Recording | None:
+    """Return the stored recording if it is still good. Raise if it is not and cannot be made again."""
+    if store.exists() and not store.is_dir():
+        raise ValueError(f"--recording takes a folder, and {store} is a file")
+    problem = f"there is no recording in {store}"
+    if (store / INDEX).exists():
+        try:
+            recorded = load(store)
+        except ValueError as error:
+            if isinstance(error, NewerFormat) or not (store / INDEX).read_bytes().startswith(b'{\n "format"'):
+                raise ValueError(
+                    f"{error}. It was left as it is; name another folder, or delete it"
+                ) from None
+            problem = str(error)
+        else:
+            changed = sorted({file for file, _ in recorded.sources.items() ^ work.fingerprints().items()})
+            if next(iter(recorded.sources)) != work.driver.name:
+                changed = ["the driver"]
+            if not changed and not (recorded.failure and octave_command()):
+                return recorded
+            problem = f"the recording in {store} is stale: {', '.join(changed)} changed"
+    if octave_command() is None:
+        raise ValueError(f"{problem}, and making one needs Octave. {HOW_TO_GET}")
+    return None
+
+
+def _judge_all(
+    judge: Judge, recorded: Recording, table: Config, vary: bool, progress: Progress
+) -> list[Verdict]:
+    answers = judge.replayer.answer = blame.Answers(judge)
+    names = [function.name for function in recorded.functions]
+    judge.replayer.own_names = frozenset(names + recorded.never_called)
+    settings = {name: table.functions.get(name, Settings()) for name in names}
+    verdicts = []
+    for function in recorded.functions:
+        if function.name not in table.leave_out:
+            progress(f"Replaying {function.name}")
+            verdict = judge.function(function, settings[function.name])
+            verdicts.append(
+                variations.find_difference(judge, verdict) if vary and verdict.status == "same" else verdict
+            )
+
+    taken = {
+        normalise(name) for name in [*names, *recorded.never_called, *(s.python for s in settings.values())]
+    }
+    for verdict in verdicts:
+        if verdict.status == "not_ported" and not verdict.attempt:
+            hints.for_missing(judge, verdict, settings[verdict.function.name], taken)
+        elif verdict.status == "differs":
+            blame.look_between_samples(judge, answers, verdict, verdicts)
+    if any(verdict.status in FAILING and verdict.attempt for verdict in verdicts):
+        _explain(judge, answers, verdicts, progress)
+    return verdicts
+
+
+def _explain(judge: Judge, answers: blame.Answers, verdicts: list[Verdict], progress: Progress) -> None:
+    """Blame and repair, helpers before their callers."""
+    from pyport.check.repair import Mender
+
+    mender = Mender(judge, verdicts)
+    failing = [verdict for verdict in verdicts if verdict.status in FAILING and verdict.attempt]
+    at_fault = [verdict for verdict in verdicts if verdict.status == "not_ported" and verdict.attempt]
+    for verdict in sorted(failing, key=lambda verdict: len(blame.helpers_of(judge, verdict, failing))):
+        progress(f"Explaining {verdict.function.name}")
+        wrong = blame.helpers_of(judge, verdict, at_fault)
+        if wrong:
+            vars(verdict).update(
+                vars(blame.alone(judge, answers, verdict, wrong, mender.with_repairs(verdict, wrong)))
+            )
+        if verdict.status in FAILING:
+            hints.for_failing(judge, verdict)
+            if not (verdict.settings and verdict.status == "could_not_call"):
+                mender.mend(verdict, wrong)
+                at_fault.append(verdict)

@@ -1,0 +1,42 @@
+"""`--script`: judge the whole Python driver."""
+
+from pathlib import Path
+
+from pyport.check.recording import Recording
+from pyport.check.verdict import ScriptVerdict
+from pyport.parity import scripts
+from pyport.parity.compare import Tolerance
+from pyport.parity.explain import headline, side_by_side
+from pyport.parity.pythonscript import Run
+
+MOST_SHOWN = 5
+
+
+def judge_script(recording: Recording, run: Run, driver: Path, leave_out: list[str]) -> ScriptVerdict:
+    """Compare the two drivers' output, variables and figures."""
+    if run.error:
+        return ScriptVerdict("could_not_call", f"the Python driver failed: {run.error}")
+    if recording.failure:
+        return ScriptVerdict("not_comparable", "the Octave driver did not finish")
+    outcome = scripts.compare(recording.script, run, driver, Tolerance(), leave_out, styles=False)
+    found = outcome.differences
+    if not outcome.compared:
+        verdict = ScriptVerdict("not_comparable", "the two share no output, variable or figure")
+    elif not found:
+        whole = [name.strip("<>") for name in outcome.compared if name.startswith("<")]
+        count = len(outcome.compared) - len(whole)
+        verdict = ScriptVerdict("same", f"compared {', '.join([*whole, f'{count} variables'])}")
+    elif recording.script["random"].item():
+        places = ", ".join(difference.place for difference in found[:MOST_SHOWN])
+        verdict = ScriptVerdict(
+            "not_comparable", f"the driver draws random numbers, and these differ: {places}"
+        )
+    else:
+        verdict = ScriptVerdict("differs", f"differs in {len(found)} place{'s' * (len(found) > 1)}")
+        for difference in found[:MOST_SHOWN]:
+            verdict.details.append(headline(difference))
+            verdict.details += (
+                [f"  {line}" for line in side_by_side(difference)] if difference.expected is not None else []
+            )
+    verdict.not_compared = outcome.not_compared
+    return verdict

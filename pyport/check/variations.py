@@ -1,0 +1,137 @@
+"""Seeded variations of a function's recorded arguments, with Octave's answers to them."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from pyport.check.conventions import is_whole
+from pyport.check.judge import Judge, size
+from pyport.check.oracle import Oracle
+from pyport.check.recording import Call
+from pyport.check.replay import Attempt
+from pyport.check.verdict import Verdict
+from pyport.parity import binary, noise
+from pyport.parity.values import Array, Opaque, contents
+
+SEED = 0
+SECONDS_EACH = 0.5  # a function that is slower than this in Octave is not varied
+
+
+def find_difference(judge: Judge, verdict: Verdict) -> Verdict:
+    """Try zeros, halves, negatives and ties on a function that matches. Report the simplest that differs."""
+    assert verdict.attempt
+    attempt, agreed = verdict.attempt, 0
+    for call in answered(attempt, judge.oracle, _edges):
+        outcome = judge.replayer.run(attempt.subject, attempt.convention, call, limit_for(attempt))
+        if outcome.fatal:
+            break
+        agreed += outcome.matches
+        if outcome.differences or outcome.changes:  # an input that the port refuses is no wrong answer
+            found = judge.conclude(Attempt(attempt.subject, attempt.convention, [*attempt.outcomes, outcome]))
+            if found.status == "differs":
+                verdict.function.calls.append(call)
+                return found
+    verdict.cause = "; ".join(filter(None, [f"and on {agreed} varied inputs", verdict.cause]))
+    return verdict
+
+
+def limit_for(attempt: Attempt) -> float:
+    """Return the seconds to allow a call that may well hang."""
+    return 1 + 10 * max(max(outcome.reply.seconds, outcome.call.seconds) for outcome in attempt.outcomes)
+
+
+def answered(attempt: Attempt, oracle: Oracle, vary: Any) -> list[Call]:
+    """Return the variations of the smallest calls that Octave accepts, simplest first."""
+    function = attempt.subject.function
+    outcomes = [o for o in attempt.outcomes if o.call.number and not o.call.random and not o.call.globals]
+    smallest = sorted((o for o in outcomes if o.call.seconds < SECONDS_EACH), key=lambda o: size(o.call))
+    calls = []
+    for base in [outcome.call for outcome in smallest[:1] + smallest[1:][-1:]]:
+        nout = next((k for k, v in enumerate(base.outputs) if isinstance(v, Opaque)), len(base.outputs))
+        cases = {
+            binary.encode(arguments): arguments
+            for arguments in vary(base.arguments, np.random.default_rng(SEED))
+        }
+        cases.pop(binary.encode(base.arguments), None)
+        for arguments, outputs in zip(
+            cases.values(), oracle.call(function, [(a, nout) for a in cases.values()]), strict=True
+        ):
+            if outputs and _oddities(outputs) <= _oddities(base.outputs):
+                calls.append(Call(arguments, outputs, base.nargout, seconds=base.seconds))
+    return calls
+
+
+def mild(arguments: list[Any], rng: np.random.Generator) -> Iterator[list[Any]]:
+    """Yield inputs of the same kind with other values and sizes, on which a fitted change would fail."""
+    yield [noise.nudged(v, 1, 1e14) if _is_double(v) and not is_whole(v) else v for v in arguments]
+    for k, value in enumerate(arguments):
+        if _is_double(value) and value.size == 1:
+            yield _with(arguments, k, value + 1)
+        elif _is_double(value):
+            yield _with(arguments, k, value * 3)
+        if isinstance(value, np.ndarray) and value.dtype.kind in "biufc" and 1 in value.shape:
+            yield _with(arguments, k, rng.permutation(value.ravel()).reshape(value.shape))
+    for length in sorted(
+        {n for value in arguments if isinstance(value, np.ndarray) for n in value.shape if n > 2}
+    ):
+        yield [
+            value[tuple(slice(n - (n == length)) for n in value.shape)]
+            if isinstance(value, np.ndarray)
+            else value
+            for value in arguments
+        ]
+
+
+def _edges(arguments: list[Any], rng: np.random.Generator) -> Iterator[list[Any]]:
+    def ties(array: Array) -> Array:
+        return rng.choice(array.ravel()[:2], array.shape)
+
+    changes = [
+        np.zeros_like,
+        lambda a: np.full_like(a, 0.5),
+        lambda a: np.full_like(a, a.flat[0]),
+        np.negative,
+        lambda a: np.floor(a) + 0.5,
+        lambda a: -np.floor(a) - 0.5,
+        np.round,
+        ties,
+        lambda a: a * rng.integers(0, 2, a.shape),
+        lambda a: a * rng.choice([-1, 1], a.shape),
+        lambda a: np.round(a) + rng.integers(0, 2, a.shape),
+    ]
+    doubles = [k for k, value in enumerate(arguments) if _is_double(value)]
+    for change in changes:
+        for k in doubles:
+            changed = change(arguments[k])
+            if _is_symmetric(changed) or not _is_symmetric(arguments[k]):  # chol and eig may rely on it
+                yield _with(arguments, k, changed)
+    for k, other in itertools.permutations(doubles, 2):
+        if (
+            arguments[other].size == 1 or arguments[other].shape == arguments[k].shape
+        ):  # a tie between arguments
+            yield _with(arguments, k, np.broadcast_to(arguments[other], arguments[k].shape).copy())
+
+
+def _is_double(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.dtype == float and value.size > 0
+
+
+def _is_symmetric(array: Array) -> bool:
+    return np.array_equal(array, array.T)
+
+
+def _with(arguments: list[Any], k: int, value: Array) -> list[Any]:
+    return [*arguments[:k], value, *arguments[k + 1 :]]
+
+
+def _oddities(outputs: list[Any]) -> set[str]:
+    """Signs that an input lay outside the function's domain."""
+    arrays = [v for v in contents(outputs) if isinstance(v, np.ndarray) and v.dtype.kind in "fc"]
+    signs = {
+        "complex": np.iscomplexobj,
+        "not finite": lambda a: not np.isfinite(a).all(),
+        "empty": lambda a: not a.size,
+    }
+    return {name for name, shows in signs.items() if any(map(shows, arrays))}
