@@ -26,6 +26,8 @@ def as_real(value: object, name: str) -> Array:
             if array.dtype.kind in "mM" or not _is_real(item):
                 kind = "text " if isinstance(item, str | bytes) else "complex " * np.iscomplexobj(item)
                 place = f" at {list(index)}" if index else ""
+                if len(index) == 2 and hasattr(value, "columns"):
+                    place += f", in column {value.columns[index[1]]!r}"
                 raise TypeError(f"{name} must hold real numbers; found {kind}{item!r:.60}{place}")
     return array.astype(np.float64, copy=False)
 
