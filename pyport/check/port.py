@@ -63,7 +63,7 @@ class Port:
         self.unreadable: dict[Path, str] = {}
         files = [path]
         if path.is_dir():
-            files = list(itertools.islice(walk(path), MOST_FILES + 1))
+            files = list(map(Path, itertools.islice(walk(path), MOST_FILES + 1)))
             if len(files) > MOST_FILES:
                 raise ValueError(
                     f"{path} is over the limit of {MOST_FILES:,} files; name the port's own folder"

@@ -14,6 +14,7 @@ from pyport.parity.staging import Stage
 
 HELPERS = Path(__file__).parent / "octave"
 _NUMBER = re.compile(r"(?<![\w.])(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
+_NOT_DATA = re.compile(r".*\.(m|py|ipynb|toml|md|pdf)|recording\.json|pyport-\w+\.npy")
 _SEEDING = re.compile(r"""\brand\w*\s*\(\s*['"](seed|state|twister)['"]\s*,|\brng\b""")
 
 
@@ -31,26 +32,31 @@ class Coursework:
 
     def fingerprints(self) -> dict[str, str]:
         """Return a digest of the code that might run, and of the data files that it might read."""
-        names = {name for file in self.files for name in mfile.read(file).names}
-        strings = {
-            text.replace("\\", "/").split("/")[-1] for file in self.files for text in mfile.read(file).strings
-        }
-        starts = tuple(start for text in strings if (start := re.split(r"[%*]", text)[0]))
-        ends = tuple(text.rpartition("*")[2] for text in strings if "*." in text)
+        read = [mfile.read(file) for file in self.files]
+        names = {name for source in read for name in source.names}
+        strings = {re.split(r"[/\\]", text)[-1] for source in read for text in source.strings}
+        starts = tuple(start for text in strings if len(start := re.split(r"[%*]", text)[0]) > 2)
+        ends = tuple(text.rpartition("*")[2] for text in strings if re.fullmatch(r"(.*\*.*)?\.\w+", text))
         data = [
-            file
+            Path(file)
             for file in self.stage.originals.values()
-            if file.suffix not in (".m", ".py", ".toml") and not _is_ours(file)
-            if file.stem in names
-            or file.name.endswith(ends)
-            or any(len(s) > 2 and file.name.startswith(s) for s in starts)
-            or file.name in strings
+            if not _NOT_DATA.fullmatch(name := os.path.basename(file))
+            if name.split(".")[0] in names
+            or name in strings
+            or name.startswith(starts)
+            or name.endswith(ends)
         ]
         return sources.fingerprints([*self.files, *data])
 
-
-def _is_ours(file: Path) -> bool:
-    return file.name == "recording.json" or file.match("arrays/pyport-*.npy")
+    def function_files(self) -> set[str]:
+        """Return the names of the function files in and below the driver's folder."""
+        files = [file for file in self.stage.originals.values() if file.endswith(".m")]
+        own = [
+            file
+            for file in files
+            if file.startswith(f"{self.driver.parent}{os.sep}") and mfile.is_function(file)
+        ]
+        return {os.path.basename(file)[:-2] for file in own if file != str(self.driver)}
 
 
 def record(work: Coursework, session: Session, timeout: float, watches: bool) -> Recording:
@@ -78,13 +84,8 @@ def record(work: Coursework, session: Session, timeout: float, watches: bool) ->
             running
         ) + f", at {work.driver.name} line {line}" * bool(line)
     called = [functions[number - 1] for number in entered]
-    idle = [function.name for function in functions] + [
-        file.stem
-        for file in work.stage.originals.values()
-        if file.suffix == ".m" and file.is_relative_to(work.driver.parent) and file not in work.files
-        if not mfile.read(file).is_script
-    ]
-    never_called = sorted(set(idle) - {function.name for function in called}, key=str.lower)
+    idle = work.function_files() | {function.name for function in functions}
+    never_called = sorted(idle - {function.name for function in called}, key=str.lower)
     script = {
         part: answer[part] for part in ("printed", "variables", "figures", "random") if answer and watches
     }

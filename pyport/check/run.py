@@ -50,6 +50,8 @@ def check(
     with contextlib.ExitStack() as cleanup:
         root = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="pyport-"))).resolve()
         session = cleanup.enter_context(contextlib.closing(Session(oct2py=False, helpers=[HELPERS])))
+        if not store:
+            session.start()  # while the files are read
         work = Coursework(driver, root / "recorded")
         here = _working_copy(python, work, root / "python")
         replayer = cleanup.enter_context(contextlib.closing(Replayer(here, call_timeout)))

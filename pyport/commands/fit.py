@@ -15,7 +15,7 @@ from pyport import Fit, fit
 from pyport.commands.figures import require_savable, save
 from pyport.compat import load
 from pyport.compat.tables import Table, read_table
-from pyport.regression.inputs import Array, as_real, require_finite
+from pyport.regression.inputs import as_real, require_finite
 from pyport.terminal import printable
 
 

@@ -17,5 +17,5 @@ def octave_command() -> list[str] | None:
     for name in [chosen] if chosen else ["octave", "octave-cli"]:
         program, *options = [name] if shutil.which(name) else shlex.split(name) or [""]
         if path := shutil.which(program):
-            return [os.path.abspath(path), *options]  # noqa: PTH100  (a link's own name can matter)
+            return [os.path.abspath(path), *options]  # a link's own name can matter
     return None

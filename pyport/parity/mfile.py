@@ -25,6 +25,9 @@ _SIGNATURE = re.compile(
     r"function\b\s*(?:(?P<outputs>\[[^\]]*\]|\w+)\s*=\s*)?(?P<name>[\w.]+)[ \t]*"
     r"(?:\((?P<inputs>(?:[^()]|\([^()]*\))*)\))?"
 )
+_STARTS_WITH_FUNCTION = re.compile(
+    rb"(?:\xef\xbb\xbf|\s|[%#]\{\s*[\r\n][\s\S]*?[%#]\}|[%#][^\r\n]*)*+function\b"
+)
 NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*", re.ASCII)
 
 
@@ -55,7 +58,7 @@ class MFile:
     @functools.cached_property
     def names(self) -> frozenset[str]:
         """Every word that could name a function, in code or in a string."""
-        return frozenset(NAME.findall(" ".join([self.code, *self.strings])))
+        return frozenset(re.findall(r"[A-Za-z_]\w*", " ".join([self.code, *self.strings])))
 
     @property
     def is_script(self) -> bool:
@@ -66,6 +69,12 @@ class MFile:
 def read(path: Path) -> MFile:
     """Read a file in any encoding that keeps ASCII, with any line ends."""
     return _parse(path.read_bytes())
+
+
+def is_function(path: str) -> bool:
+    """Whether a file starts with a function, without reading the rest of it."""
+    with open(path, "rb") as file:
+        return bool(_STARTS_WITH_FUNCTION.match(file.read(65536)))
 
 
 def normalise(name: str) -> str:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pyport.parity import figures
+from pyport.parity import figures, mfile
 from pyport.parity.child import Child, ChildFailed
 from pyport.parity.compare import portable
 from pyport.parity.staging import Stage, string_literals
@@ -38,7 +38,7 @@ def run_python(script: Path, driver: Path, timeout: float) -> Run:
     strings = string_literals(tree)
     with tempfile.TemporaryDirectory(prefix="pyport-") as root:
         stage = Stage(Path(root).resolve() / "copy")
-        stage.add_script(script, strings)
+        stage.add_script(script, strings, set(mfile.NAME.findall(ast.unparse(tree).replace(".", " "))))
         copy = stage.mirror(script)
         stage.add_named(script.parent, strings, driver.parent)
         stage.copy()

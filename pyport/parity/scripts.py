@@ -51,8 +51,8 @@ def prepare(stage: Stage, files: Sequence[Path], edit: Callable[[Path, mfile.MFi
     for file in files:
         text = edit(file, mfile.read(file))
         for string in set(mfile.read(file).strings):
-            mirrored = stage.mirror(Path(string))
-            if Path(string).is_absolute() and any(copy.parent == mirrored for copy in stage.originals):
+            mirrored = stage.mirror(string)
+            if os.path.isabs(string) and sources.could_be_path(string) and any(mirrored.glob("*.m")):
                 # An addpath of an absolute folder must find the copies too.
                 old, new = (os.fsencode(path).decode("latin-1") for path in (string, mirrored.as_posix()))
                 text = text.replace(f"'{old}'", f"'{new}'").replace(f'"{old}"', f'"{new}"')
@@ -71,7 +71,7 @@ def _hoist(stage: Stage, copy: Path) -> None:
             own.write_bytes(
                 ("\n" * text.count("\n", 0, function.start) + definition + "\n").encode("latin-1")
             )
-            stage.originals[own] = stage.originals[copy]
+            stage.originals[str(own)] = stage.originals[str(copy)]
             text = text[: function.start] + "\n" * definition.count("\n") + text[function.after :]
     if text != source.text:
         copy.write_bytes(text.encode("latin-1"))
@@ -89,12 +89,15 @@ def run_staged(
         "log": str(stage.log),
     }
     reply = session.request(
-        request, timeout, sources.stems(folders) | {file.stem for file in stage.originals}
+        request,
+        timeout,
+        sources.stems(folders)
+        | {os.path.basename(file)[:-2] for file in stage.originals if file.endswith(".m")},
     )
     answer = {part: reply[part] for part in ("printed", "variables", "figures", "random")} | {"outputs": []}
     if isinstance(failure := reply["failure"], dict):
         for index, file in enumerate(failure["files"].flat):
-            if original := stage.originals.get(Path(file)):  # a hoisted function's is its script
+            if original := stage.originals.get(file):  # a hoisted function's is its script
                 failure["files"].flat[index] = str(stage.mirror(original))
         answer["error"] = calls.describe_failure(failure, [stage.root, *folders]).replace(str(stage.root), "")
     elif status := int(reply.get("exit_status", np.zeros(1)).item()):

@@ -32,7 +32,7 @@ def dependencies(start: Path, folders: Sequence[Path]) -> list[Path]:
         if path.suffix != ".m":
             continue
         source = mfile.read(path)
-        named = [folder / text for text in source.strings if _could_be_path(text) for folder in folders]
+        named = [folder / text for text in source.strings if could_be_path(text) for folder in folders]
         if "addpath" in source.names:
             for added in filter(os.path.isdir, named):
                 for name, paths in _index([added, *added.glob("*/")]).items():
@@ -68,7 +68,8 @@ def stems(folders: Sequence[Path]) -> set[str]:
     return {stem for folder in folders for stem, _ in _listing(folder)}
 
 
-def _could_be_path(text: str) -> bool:
+def could_be_path(text: str) -> bool:
+    """Whether a string in someone's code might name a file or a folder."""
     return bool(text.strip("./ ")) and text.isprintable() and len(text) < 200
 
 
