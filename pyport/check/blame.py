@@ -10,12 +10,12 @@ import numpy as np
 
 from pyport.check.conventions import Style
 from pyport.check.judge import Judge
+from pyport.check.outcomes import Subject, python_outputs
 from pyport.check.recording import Call, Function
-from pyport.check.replay import Subject, argument_order, can_travel, python_outputs, shifted
 from pyport.check.verdict import Verdict
 from pyport.check.worker import Stub
 from pyport.parity.compare import Tolerance, differences
-from pyport.parity.values import Handle
+from pyport.parity.values import Handle, can_travel
 
 MOST_NEW_CALLS = 500
 STYLES = (Style("1-D"), Style("2-D"), Style("1-D", integers=True))
@@ -49,14 +49,11 @@ class Answers:
         call = self._recorded(subject, values) or self._new(subject, first.call, values, count)
         if call is None or not all(map(can_travel, call.outputs[:count])):
             return None
-        return [shifted(subject, function.outputs, k, value) for k, value in enumerate(call.outputs[:count])]
+        return subject.outputs(call)[:count]
 
     def _recorded(self, subject: Subject, values: list[Any]) -> Call | None:
         for call in subject.function.calls:
-            given = [
-                shifted(subject, subject.function.inputs, k, call.arguments[k])
-                for k in argument_order(subject, call)
-            ]
+            given = subject.arguments(call)
             if len(given) == len(values) and not any(
                 differences(ours, _oriented(theirs, ours), "", Tolerance(rtol=1e-12))
                 for ours, theirs in zip(given, values, strict=True)
@@ -94,7 +91,7 @@ def look_between_samples(judge: Judge, answers: Answers, verdict: Verdict, verdi
     """A helper that matches its sample may be wrong on a call that was not recorded. Try the caller's own."""
     helpers = [h for h in helpers_of(judge, verdict, verdicts) if h.status == "same" and h.function.sampled]
     assert verdict.attempt
-    if not helpers or any(outcome.fatal for outcome in verdict.attempt.outcomes):
+    if not helpers or verdict.attempt.fatal:
         return
     answers.unrecorded.clear()
     subject = verdict.subject.but(stubs=answers.stubs(helpers, STYLES[0]))

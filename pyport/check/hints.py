@@ -11,9 +11,9 @@ import numpy as np
 
 from pyport.check.config import Settings
 from pyport.check.conventions import is_whole
-from pyport.check.judge import Judge, usable_calls
+from pyport.check.judge import Judge
+from pyport.check.outcomes import Subject
 from pyport.check.port import Definition
-from pyport.check.replay import Subject
 from pyport.check.verdict import Verdict
 from pyport.parity.explain import observation
 from pyport.parity.mfile import normalise
@@ -52,7 +52,7 @@ def for_failing(judge: Judge, verdict: Verdict) -> None:
     """Look for another order of the arguments, a flag, or indices that count from 0."""
     assert verdict.attempt
     subject = verdict.attempt.subject
-    if any(outcome.fatal for outcome in verdict.attempt.outcomes):
+    if verdict.attempt.fatal:
         return
     for changes, cause in itertools.islice(_alternatives(verdict), 3 * MOST_TRIED):
         settings = dataclasses.replace(subject.settings, **changes)
@@ -64,7 +64,7 @@ def for_failing(judge: Judge, verdict: Verdict) -> None:
 
 
 def _works(judge: Judge, subject: Subject) -> bool:
-    calls = usable_calls(subject.function)
+    calls = subject.function.usable_calls()
     return bool(calls) and not judge.replayer.search(subject, calls, CONVENTIONS_TRIED).failures
 
 

@@ -130,6 +130,17 @@ class Port:
                 reached += [d for d in nearest or found if d not in reached]
         return reached
 
+    def may_set(self, names: list[str], definition: Definition) -> bool:
+        """Whether the port, as it runs, could give these globals of a function's new values."""
+        stores = [
+            node.id if isinstance(node, ast.Name) else node.attr
+            for file, tree in self.trees.items()
+            for node in ast.walk(tree)
+            if isinstance(node, ast.Attribute) or (isinstance(node, ast.Name) and file == definition.file)
+            if isinstance(node.ctx, ast.Store)
+        ]
+        return any(stores.count(name) > 1 for name in names)
+
     def strings(self) -> list[str]:
         """Return the string literals, any of which may name a data file."""
         return [text for tree in self.trees.values() for text in string_literals(tree)]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyport.parity import jsonvalues, sources
-from pyport.parity.values import Array, Opaque
+from pyport.parity.values import Array, Opaque, can_travel, contents
 
 FORMAT = 1
 INDEX = "recording.json"
@@ -29,6 +29,11 @@ class Call:
     seconds: float = 0.0
     globals: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def size(self) -> int:
+        """The number of elements in the arguments."""
+        return sum(value.size if isinstance(value, np.ndarray) else 1 for value in contents(self.arguments))
+
 
 @dataclass
 class Function:
@@ -42,6 +47,15 @@ class Function:
     reaches: list[str]  # the names in its code and in that of every function that it might call
     sampled: bool = False  # whether some calls went unrecorded
     calls: list[Call] = field(default_factory=list)
+
+    def usable_calls(self) -> list[Call]:
+        """Return the calls that can be made in Python and have an output to compare."""
+        return [
+            call
+            for call in self.calls
+            if any(map(can_travel, call.outputs[: max(call.nargout, 1)]))
+            and not any(isinstance(value, Opaque) for value in contents(call.arguments))
+        ]
 
 
 @dataclass

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from pyport.check import edits, excuses, variations
+from pyport.check import edits, variations
 from pyport.check.edits import Edit
-from pyport.check.judge import Judge, size, usable_calls
+from pyport.check.judge import Judge
 from pyport.check.loader import Version
+from pyport.check.outcomes import Attempt, Subject
 from pyport.check.port import Definition, read_source
-from pyport.check.replay import Attempt, Subject
 from pyport.check.traps import Site, Trap
 from pyport.check.traps.site import Source
 from pyport.check.traps.slips import LOOSE
@@ -23,6 +23,16 @@ from pyport.parity.values import contents
 
 SECONDS_TO_SEARCH = 6
 CONVENTIONS_TRIED = 6
+
+
+def sites_in(function: ast.stmt, source: Source, octave_words: list[str], has_uint8: bool) -> Iterator[Site]:
+    """Yield a function's expressions and statements, from its last statement to its first."""
+    for statement in reversed(function.body if isinstance(function, ast.FunctionDef) else [function]):
+        strings = [node for node in ast.walk(statement) if isinstance(node, ast.JoinedStr)]
+        quoted = {inner for string in strings for inner in ast.walk(string)}
+        for node in ast.walk(statement):
+            if isinstance(node, ast.expr | ast.stmt) and node not in quoted:
+                yield Site(node, function, source, octave_words, has_uint8)
 
 
 class Mender:
@@ -41,7 +51,7 @@ class Mender:
         """Give the verdict a repair, if one can be verified. `helpers` are the wrong functions that it calls."""
         attempt = verdict.attempt
         assert attempt
-        if any(outcome.fatal for outcome in attempt.outcomes):
+        if attempt.fatal:
             return
         earlier = self._edits_of(helpers)
         deadline = time.monotonic() + SECONDS_TO_SEARCH
@@ -73,7 +83,7 @@ class Mender:
         return dataclasses.replace(self._judge.version, edited=texts)
 
     def _sites(self, verdict: Verdict) -> Iterator[Site]:
-        """Yield the places in the function, last statement first, and in its helpers that Octave lacks."""
+        """Yield the places in the function, and in its helpers that Octave lacks."""
         judged = [
             other.subject.definition for other in self._verdicts if other.attempt and other is not verdict
         ]
@@ -90,21 +100,12 @@ class Mender:
                 self._sources[definition.file] = Source(definition.file, read_source(definition.file))
             source = self._sources[definition.file]
             function = next(node for node in source.tree.body if node.lineno == definition.node.lineno)
-            for statement in reversed(function.body if isinstance(function, ast.FunctionDef) else [function]):
-                quoted = {
-                    inner
-                    for node in ast.walk(statement)
-                    if isinstance(node, ast.JoinedStr)
-                    for inner in ast.walk(node)
-                }
-                for node in ast.walk(statement):
-                    if isinstance(node, ast.expr | ast.stmt) and node not in quoted:
-                        yield Site(node, function, source, verdict.function.words, has_uint8)
+            yield from sites_in(function, source, verdict.function.words, has_uint8)
 
     def _matching(self, subject: Subject, before: Attempt) -> Attempt | None:
         """Return the replay of every call if all match. Most candidates fall at the first, in a millisecond."""
         replayer, limit = self._judge.replayer, variations.limit_for(before)
-        probe = min((outcome.call for outcome in before.failures), key=size)
+        probe = min((outcome.call for outcome in before.failures), key=lambda call: call.size)
         for convention in [before.convention, *before.runners_up][:CONVENTIONS_TRIED]:
             outcome = replayer.run(subject, convention, probe, limit)
             if outcome.fatal or (outcome.right_values and outcome.changes):
@@ -115,7 +116,7 @@ class Mender:
                 )
                 if not attempt.failures:
                     # Another convention could hide a change in place, so end as a fresh check would.
-                    attempt = replayer.search(subject, usable_calls(subject.function), limit=limit)
+                    attempt = replayer.search(subject, subject.function.usable_calls(), limit=limit)
                     return None if attempt.failures else attempt
         return None
 
@@ -130,7 +131,7 @@ class Mender:
             if (
                 not outcome.matches
                 and not outcome.reply.error
-                and not excuses.is_noise(attempt, outcome, replayer, oracle)
+                and not self._judge.conditioning.is_noise(attempt.subject, attempt.convention, outcome)
             ):
                 return ""
             confirmed += outcome.matches

@@ -5,9 +5,8 @@ import json
 import textwrap
 from typing import Any
 
-from pyport.check.verdict import Result, Verdict
+from pyport.check.verdict import WORST_FIRST, Result, Verdict
 
-_ORDER = ["differs", "inherits", "could_not_call", "not_ported", "not_comparable", "same"]
 MOST_ROWS = 20
 WIDTH = 100
 
@@ -41,7 +40,7 @@ def as_json(result: Result) -> dict[str, Any]:
 
 def as_text(result: Result) -> str:
     """Return a short table, then each difference, then what to do next."""
-    verdicts = sorted(result.verdicts, key=lambda verdict: _ORDER.index(verdict.status))
+    verdicts = sorted(result.verdicts, key=lambda verdict: WORST_FIRST.index(verdict.status))
     blocks = [_table(verdicts, result)]
     blocks += [describe(verdict) for verdict in verdicts if verdict.status in ("differs", "could_not_call")]
     notes = [
@@ -92,7 +91,7 @@ def describe(verdict: Verdict) -> str:
 def summary(result: Result) -> str:
     """Return the port's progress in one line."""
     statuses = [verdict.status for verdict in result.verdicts]
-    rest = [f"{statuses.count(status)} {status}" for status in _ORDER[:-1] if status in statuses]
+    rest = [f"{statuses.count(status)} {status}" for status in WORST_FIRST[:-1] if status in statuses]
     parts = [f"{statuses.count('same')} of {len(statuses)} functions same", *rest] if statuses else []
     text = ", ".join(parts + ([f"script {result.script.status}"] if result.script else []))
     if not {"same", "differs"}.intersection(result.statuses):

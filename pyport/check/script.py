@@ -6,7 +6,7 @@ from pyport.check.recording import Recording
 from pyport.check.verdict import ScriptVerdict
 from pyport.parity import scripts
 from pyport.parity.compare import Tolerance
-from pyport.parity.explain import headline, side_by_side
+from pyport.parity.explain import described
 from pyport.parity.pythonscript import Run
 
 MOST_SHOWN = 5
@@ -33,10 +33,6 @@ def judge_script(recording: Recording, run: Run, driver: Path, leave_out: list[s
         )
     else:
         verdict = ScriptVerdict("differs", f"differs in {len(found)} place{'s' * (len(found) > 1)}")
-        for difference in found[:MOST_SHOWN]:
-            verdict.details.append(headline(difference))
-            verdict.details += (
-                [f"  {line}" for line in side_by_side(difference)] if difference.expected is not None else []
-            )
+        verdict.details = described(found, MOST_SHOWN)
     verdict.not_compared = outcome.not_compared
     return verdict

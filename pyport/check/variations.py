@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from pyport.check.conventions import is_whole
-from pyport.check.judge import Judge, size
+from pyport.check.judge import Judge
 from pyport.check.oracle import Oracle
+from pyport.check.outcomes import Attempt
 from pyport.check.recording import Call
-from pyport.check.replay import Attempt
 from pyport.check.verdict import Verdict
 from pyport.parity import binary, noise
 from pyport.parity.values import Array, Opaque, contents
@@ -46,7 +46,7 @@ def answered(attempt: Attempt, oracle: Oracle, vary: Any) -> list[Call]:
     """Return the variations of the smallest calls that Octave accepts, simplest first."""
     function = attempt.subject.function
     outcomes = [o for o in attempt.outcomes if o.call.number and not o.call.random and not o.call.globals]
-    smallest = sorted((o for o in outcomes if o.call.seconds < SECONDS_EACH), key=lambda o: size(o.call))
+    smallest = sorted((o for o in outcomes if o.call.seconds < SECONDS_EACH), key=lambda o: o.call.size)
     calls = []
     for base in [outcome.call for outcome in smallest[:1] + smallest[1:][-1:]]:
         nout = next((k for k, v in enumerate(base.outputs) if isinstance(v, Opaque)), len(base.outputs))

@@ -58,6 +58,7 @@ class Reply:
     error: str = ""
     place: tuple[Path, int] | None = None
     seconds: float = 0.0
+    fatal: bool = False  # it hung or ended the process
 
 
 class NoAnswer(BaseException):

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeVar
 from pyport.parity import calls, scripts, sources
 from pyport.parity.compare import Difference, Tolerance
 from pyport.parity.errors import OctaveError, ParityError
-from pyport.parity.explain import headline, side_by_side
+from pyport.parity.explain import described
 from pyport.parity.pythonscript import Run, run_python
 from pyport.parity.recordings import Recording
 from pyport.parity.session import Session
@@ -201,11 +201,4 @@ def assert_parity(
 
 
 def _fail(title: str, found: list[Difference]) -> NoReturn:
-    lines = [title]
-    for difference in found[:5]:
-        lines.append(f"  {headline(difference)}")
-        if difference.expected is not None:
-            lines += [f"    {line}" for line in side_by_side(difference)]
-    if len(found) > 5:
-        lines.append(f"  and {len(found) - 5} more places")
-    raise ParityError("\n".join(lines))
+    raise ParityError("\n  ".join([title, *described(found)]))

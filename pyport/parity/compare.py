@@ -97,6 +97,19 @@ def scale(array: Array) -> float:
     return float(sizes.max(initial=0, where=np.isfinite(sizes)))
 
 
+def largest(values: list[Any]) -> float:
+    """Return the largest finite magnitude among the doubles that these Octave values hold."""
+    return max(
+        (scale(v) for v in contents(values) if isinstance(v, np.ndarray) and v.dtype.char in "dD"), default=0
+    )
+
+
+def place_name(kind: str, names: list[str], k: int) -> str:
+    """Name an argument or an output, as "output 2 (mu)"."""
+    is_named = k < len(names) and not names[k].startswith("vararg")
+    return f"{kind} {k + 1}" + (f" ({names[k]})" if is_named else "")
+
+
 def differences(expected: Any, actual: Any, place: str, tolerance: Tolerance) -> list[Difference]:
     """Return every place where Python's `actual` is not Octave's `expected`."""
     found = []
@@ -116,7 +129,7 @@ def pairs(expected: Any, actual: Any, place: str) -> Iterator[Pair | Difference]
         kind = expected.kind if isinstance(expected, Opaque) else "function handle"
         yield Difference(place, expected, actual, f"Octave's is a {kind}, which cannot travel to be compared")
     elif isinstance(expected, str):
-        if not isinstance(actual, str) or expected != actual:
+        if not isinstance(actual, str) or not _same_text(expected, actual):
             yield Difference(
                 place,
                 expected,
@@ -199,6 +212,14 @@ def fits(octave: tuple[int, ...], python: tuple[int, ...]) -> bool:
 def size_text(shape: tuple[int, ...]) -> str:
     """Write a shape as Octave does."""
     return "x".join(map(str, shape))
+
+
+def _same_text(expected: str, actual: str) -> bool:
+    """Octave's text is bytes. Those that are not UTF-8 came from a file in an older encoding."""
+    raw = expected.encode("utf-8", "surrogateescape")
+    if expected == actual or raw.decode("utf-8", "replace") == expected:
+        return expected == actual
+    return actual in (raw.decode("latin-1"), raw.decode("gb18030", "replace"))
 
 
 def _kinds(octave: str, actual: Any) -> str:

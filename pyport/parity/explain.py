@@ -12,6 +12,16 @@ from pyport.parity.values import Array, Handle, Opaque, is_sparse
 WORST_SHOWN = 5
 
 
+def described(found: list[Difference], most: int = 5) -> list[str]:
+    """Return the first differences, each as a headline over its values."""
+    lines = []
+    for difference in found[:most]:
+        lines.append(headline(difference))
+        if difference.expected is not None:
+            lines += [f"  {line}" for line in side_by_side(difference)]
+    return lines + [f"and {len(found) - most} more places"] * (len(found) > most)
+
+
 def headline(difference: Difference) -> str:
     """Return one sentence: where, how much, and any observation."""
     text = difference.problem

@@ -15,7 +15,7 @@ from pyport.parity.compare import Difference, Tolerance, all_nan, differences
 from pyport.parity.pythonscript import Run
 from pyport.parity.session import Session
 from pyport.parity.staging import Stage
-from pyport.parity.values import Handle, Opaque, contents
+from pyport.parity.values import can_travel
 
 __tracebackhide__ = True
 
@@ -124,7 +124,7 @@ def compare(
     spare = {mfile.normalise(name): name for name in run.variables if name not in answer["variables"]}
     for name, value in expected.items():
         namesake = name if name in run.variables else spare.get(mfile.normalise(name))
-        if any(isinstance(item, Handle | Opaque) for item in contents([value])):
+        if not can_travel(value):
             outcome.not_compared[name] = "it holds a function handle or an object"
         elif namesake is None:
             outcome.not_compared[name] = "Python has no variable of this name"

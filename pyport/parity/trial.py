@@ -21,10 +21,12 @@ from pyport.parity.compare import (
     differences,
     distance,
     is_changed,
+    largest,
+    place_name,
     scale,
 )
 from pyport.parity.explain import brief
-from pyport.parity.values import contents, for_port, to_octave
+from pyport.parity.values import for_port, to_octave
 
 __tracebackhide__ = True
 
@@ -111,7 +113,7 @@ class Trial:
     ) -> list[Difference]:
         """Return how the port's call differs from Octave's."""
         found = [
-            Difference(self._name("argument", self.target.inputs, k), None, None, CHANGED)
+            Difference(place_name("argument", self.target.inputs, k), None, None, CHANGED)
             for k, (before, after) in enumerate(zip(self.arguments, self.given, strict=True))
             if is_changed(before, after)
         ]
@@ -124,7 +126,7 @@ class Trial:
             )
             return [*found, Difference("outputs", None, None, problem)]
         for k, (expected, actual) in enumerate(zip(answer["outputs"], outputs, strict=True)):
-            place = self._name("output", self.target.outputs, k)
+            place = place_name("output", self.target.outputs, k)
             wrong = differences(expected, actual, place, tolerance)
             if wrong and tolerance.is_default:
                 wrong = [difference for difference in wrong if not self._is_noise(difference, expected, k)]
@@ -157,20 +159,18 @@ class Trial:
             return False
         error = distance(difference.expected, difference.actual)[difference.wrong]
         own = scale(difference.expected)
-        given = max(
-            [scale(v) for v in contents(self.values) if getattr(v, "dtype", None) == float], default=0
-        )
+        given = largest(self.values)
         if not (error <= 1e-10 * max(own, given)).all():
             return False
         try:
             results = [self._outputs(result)[k] for result in self._nudged_results]
         except Exception:  # the port need not accept such inputs; then there is no excuse
             return False
-        place = self._name("output", self.target.outputs, k)
+        place = place_name("output", self.target.outputs, k)
         stack = np.array([difference.actual, *noise.samples(difference, expected, place, results)])
         level = NOISE_MARGIN * noise.spread(stack)[difference.wrong]
         around_zero = np.abs(difference.expected[difference.wrong]) <= level
-        return bool(((error <= level) & (around_zero | (error <= 1e-10 * own))).all())
+        return bool(((error <= level) & (around_zero | (error <= max(1e-10 * own, 1e-13 * given)))).all())
 
     @functools.cached_property
     def _nudged_results(self) -> list[Any]:
@@ -183,8 +183,3 @@ class Trial:
 
         with warnings.catch_warnings(action="ignore"):
             return [self.port(*nudge(self.arguments, trial)) for trial in range(noise.TRIALS)]
-
-    @staticmethod
-    def _name(kind: str, names: list[str], k: int) -> str:
-        named = k < len(names) and not names[k].startswith("vararg")
-        return f"{kind} {k + 1}" + (f" ({names[k]})" if named else "")

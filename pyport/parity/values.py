@@ -205,3 +205,8 @@ def contents(values: Iterable[Any]) -> Iterator[Any]:
         found: list[Any] = []
         transform(value, found.append)
         yield from found
+
+
+def can_travel(value: Any) -> bool:
+    """Whether an Octave value holds no handle and no object, and so can be compared."""
+    return not any(isinstance(item, Handle | Opaque) for item in contents([value]))

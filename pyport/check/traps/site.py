@@ -141,7 +141,7 @@ class Site:
     @property
     def operands(self) -> list[ast.expr]:
         """A call's positional arguments, after the array whose method it is."""
-        return [self.node.func.value] * self.is_method + list(self.node.args)
+        return [self.node.func.value, *self.node.args] if self.is_method else list(self.node.args)
 
     def keyword(self, name: str) -> ast.expr | None:
         """Return a call's keyword argument."""

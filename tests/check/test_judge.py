@@ -1,0 +1,189 @@
+"""Matching, conventions, blame, and what is and is not a difference."""
+
+import pytest
+
+from pyport import cli
+
+TWICE = "function y = twice(x)\n  y = 2 * x;\nend\n"
+
+
+def test_getting_at_a_function_runs_nothing_else(write, run_check, tmp_path):
+    write("port/pkg/__init__.py", "")
+    write("port/pkg/settings.py", "FACTORS = {}\nfor name in ['two']:\n    FACTORS[name] = 2\nraise SystemExit")
+    script = f"""
+        import not_installed
+        from .settings import FACTORS
+        x = float(input())
+        open({str(tmp_path / "ran")!r}, "w")
+        def Twice(x):
+            return FACTORS["two"] * x
+        while True:
+            print(Twice(x))
+    """
+    write("port/pkg/script.py", script)
+    assert run_check(write("m/main.m", "twice(2);\n" + TWICE), tmp_path / "port/pkg")["exit_status"] == 0
+    assert not (tmp_path / "ran").exists()
+    assert not list(tmp_path.rglob("__pycache__"))
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        ("while True: pass", "could_not_call", "did not finish within 2 s"),
+        ("raise SystemExit(0)", "could_not_call", "SystemExit"),
+        ("import os; os._exit(0)", "could_not_call", "exit status 0"),
+        ("import ctypes; ctypes.string_at(0)", "could_not_call", "crashed"),
+        ("return input()", "could_not_call", "EOFError"),
+        ("raise NotImplementedError", "not_ported", "NotImplementedError"),
+        ("pass", "differs", "None"),
+        ("return {1: 2}[x]", "differs", "KeyError"),
+        ("return (", "could_not_call", "not valid Python"),
+    ],
+)
+def test_a_broken_function_is_only_a_verdict(judged, write, body, status, cause):
+    write("port/other.py", "def half(x): return x / 2")
+    octave = "twice(1); twice(3); half(1);\n" + TWICE + "function y = half(x), y = x / 2; end"
+    report = judged(octave, f"def twice(x):\n    {body}", "--call-timeout", 2)
+    assert report["statuses"] == {"twice": status, "half": "same"}
+    assert cause in report["by_name"]["twice"]["cause"]
+    assert report["exit_status"] == (1 if status == "differs" else 2)
+
+
+def test_each_argument_gets_its_own_convention(judged):
+    octave = """
+        mix([1; 2], [3; 4], [2 1], 2, 3, struct('w', [1 2], 'name', 'a'), {1, 'b'}, true);
+        function y = mix(column, flat, index, count, real, s, c, flag)
+          y = column(index) * count + flat * real + s.w(1) + c{1} + flag;
+        end
+    """
+    python = """
+        def mix(column, flat, index, count, real, s, c, flag):
+            (n,), real = flat.shape, float.__abs__(real)
+            return column[index - 1, 0] * len(range(count)) + flat * real + s.w[0] * s["w"][0] + c[0] + flag
+    """
+    assert judged(octave, python)["statuses"] == {"mix": "same"}
+
+
+def test_one_convention_must_hold_for_all_calls(judged):
+    octave = "f([1; 2]); f([3; 4]);\nfunction y = f(x), y = x(1); end"
+    assert judged(octave, "def f(x): return 1 if x.ndim == 1 else 3")["statuses"] == {"f": "differs"}
+
+
+@pytest.mark.parametrize(
+    ("python", "line"),
+    [
+        ("def difference(a, b): return a - b, 1", 'python = "difference"'),
+        ("def gap(b, a): return a - b, 1", 'arguments = ["b", "a"]'),
+        ("def gap(a, b, both=False): return (a - b, 1) if both else a - b", "keywords = { both = true }"),
+        ("def gap(a, b): return a - b, 0", 'zero_based = ["k"]'),
+    ],
+)
+def test_the_lines_to_paste_make_it_pass(judged, write, python, line):
+    octave = "[d, k] = gap(5, 3);\nfunction [d, k] = gap(a, b), d = a - b; k = 1; end"
+    report = judged(octave, python)
+    assert report["exit_status"] != 0
+    assert report["by_name"]["gap"]["settings"].splitlines()[1:] == [line]
+    write("port/pyproject.toml", report["by_name"]["gap"]["settings"])
+    assert judged(octave, python)["exit_status"] == 0
+
+
+def test_leaving_out_and_tolerances(judged, write):
+    octave, python = "twice(1); other(1);\n" + TWICE + "function y = other(x), y = x; end", "def twice(x): return 2.001"
+    assert judged(octave, python)["statuses"] == {"twice": "differs", "other": "not_ported"}
+    write("port/pyproject.toml", '[tool.pyport.check]\nleave_out = ["other"]\nfunctions.twice.rtol = 1e-3')
+    report = judged(octave, python)
+    assert (report["statuses"], report["left_out"], report["exit_status"]) == ({"twice": "same"}, ["other"], 0)
+    write("port/pyproject.toml", '[tool.pyport.check]\nleave_out = ["other", "twice"]')
+    assert judged(octave, python)["exit_status"] == 2  # nothing was compared
+
+
+def test_a_mistyped_setting_is_an_error(write, capsys):
+    write("pyproject.toml", "[tool.pyport.check]\nskip = []")
+    assert cli.main(["check", str(write("main.m", "1;")), str(write("port.py", ""))]) == 2
+    assert "no setting 'skip'; it has leave_out" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("helper", ["x ** 2 + 7", "x ** 2 // 2"], ids=["no repair", "repair"])
+@pytest.mark.parametrize(("caller", "status"), [("inner(x) + 1", "inherits"), ("inner(x) + 3.3", "differs")])
+def test_blame(judged, helper, caller, status):
+    octave = """
+        top([1 2 3]);
+        function y = top(x), y = outer(x); end
+        function y = outer(x), y = inner(x) + 1; end
+        function y = inner(x), y = x .^ 2 / 2; end
+    """
+    python = f"def top(x): return outer(x)\ndef outer(x): return {caller}\ndef inner(x): return {helper}"
+    assert judged(octave, python)["statuses"] == {"top": "inherits", "outer": status, "inner": "differs"}
+
+
+def test_a_helper_that_is_wrong_only_between_the_samples_is_still_the_one_blamed(judged):
+    octave = "total(100);\nfunction s = total(n), s = 0; for k = 1:n, s += twice(k); end; end\n" + TWICE
+    python = "def total(n): return sum(twice(k + 1) for k in range(n))\ndef twice(x): return 2 * x * (x != 77)"
+    assert judged(octave, python)["statuses"] == {"total": "inherits", "twice": "differs"}
+
+
+HANDLES = """
+    k = 2;
+    euler(@(t, y) [y(2); -k * sin(y(1))], [1; 0], 10);
+    total({@cos, @(x) -x .^ 2 ./ (1 + x'(1)), @cube, @(x) gamma(x), inline('x + 1')}, [1 2 3]);
+    function y = euler(f, y, n), for t = 1:n, y += f(t, y) / n; end; end
+    function s = total(fs, x), s = sum(cellfun(@(f) sum(f(x)), fs)); end
+    function y = cube(x), y = x .^ 3; end
+"""
+HANDLES_PORT = """
+    def euler(f, y, n):
+        for t in range(n):
+            y = y + f(t + 1, y) / n
+        return y
+    def total(fs, x): return sum(f(x).sum() for f in fs)
+    def cube(x): return x ** 3
+"""
+
+
+def test_function_handles(judged):
+    assert judged(HANDLES, HANDLES_PORT)["exit_status"] == 0
+    report = judged(HANDLES, HANDLES_PORT.replace("range(n)", "range(n - 1)").replace("f(x)", "f(x + 0.5)"))
+    assert report["statuses"] == {"euler": "differs", "total": "differs", "cube": "same"}
+    assert "+    for t in range(n):" in report["by_name"]["euler"]["repair"]["diff"]
+
+
+@pytest.mark.parametrize(
+    ("argument", "octave", "python", "status", "cause"),
+    [
+        ("3", "y = rand(x, 2);", "np.random.rand(x, 2)", "not_comparable", "random"),
+        ("3", "y = rand(x, 2);", "np.random.rand(2, x)", "differs", "transpose"),
+        ("1:5", "y = sum(x(randperm(5)));", "x.mean()", "differs", ""),
+        ("3", "rand('seed', 1); y = rand(x);", "np.random.rand(x, x)", "not_comparable", "random"),
+        ("hilb(11)", "y = x \\ ones(11, 1);", "np.linalg.solve(x.T, np.ones(11))", "not_comparable", "ill-cond"),
+        ("1e8 + [.1 .2 .4]", "y = var(x, 1);", "np.mean(x ** 2) - x.mean() ** 2", "differs", ""),
+        ("sin(1:200)", "y = sum(x - mean(x));", "np.sum(x - x.mean())", "same", ""),
+        ("[.5 2.5 4.5 6.5]", "y = mean(round(x)) / 3;", "np.mean(np.round(x)) / 3", "differs", "half"),
+        ("[2 1; 1 3]", "[y, ~] = eig(x);", "-np.linalg.eigh(x)[1] * [1, -1]", "not_comparable", "signs"),
+        ("2", "y = fminsearch(@(t) cosh(t - x), 0);", "x + 1e-6", "not_comparable", "agree to"),
+        ("2", "y = fminsearch(@(t) cosh(t - x), 0);", "x + 0.7", "differs", ""),
+        ("2", "persistent n = 0; n += x; y = n;", "x", "not_comparable", "persistent"),
+        ("2", "persistent c = 3; y = c * x;", "x + 9.5", "differs", ""),
+        ("NaN", "y = x;", "x", "not_comparable", "NaN"),
+        ("2", "y = @(t) t * x;", "lambda t: t", "not_comparable", "handle"),
+    ],
+)
+def test_what_counts_as_a_difference(judged, argument, octave, python, status, cause):
+    report = judged(f"f({argument}); f({argument});\nfunction y = f(x)\n{octave}\nend", f"def f(x): return {python}")
+    assert report["statuses"] == {"f": status}
+    assert cause in report["by_name"]["f"]["cause"]
+    assert report["exit_status"] == {"same": 0, "differs": 1, "not_comparable": 2}[status]
+
+
+@pytest.mark.parametrize(("setup", "status"), [("g = 9.81", "same"), ("", "same"), ("g = 9.8", "differs")])
+def test_globals(judged, setup, status):
+    octave = "global g; g = 9.81; fall(2);\nfunction v = fall(t), global g; v = g * t; end"
+    assert judged(octave, f"{setup}\ndef fall(t): return g * t")["statuses"] == {"fall": status}
+
+
+def test_a_script_with_no_functions(judged, tmp_path):
+    octave, script = "a = [1 2]; fprintf('%d\\n', a);", ["--script", tmp_path / "port/port.py"]
+    assert judged(octave, "a = [1, 2]")["exit_status"] == 2
+    assert judged(octave, "a = [1, 2]\nprint(1)\nprint(2)", *script)["exit_status"] == 0
+    report = judged(octave, "a = [1, 3]\nprint(1)\nprint(2)", *script)
+    assert report["exit_status"] == 1
+    assert report["script"]["details"][0].startswith("variable a: 1 of 2 elements differ")

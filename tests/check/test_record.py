@@ -1,0 +1,118 @@
+"""Real drivers, in all their styles."""
+
+import shutil
+
+import pytest
+
+from pyport import cli
+
+TWICE = "function y = twice(x)\n  y = 2 * x;\nend\n"
+PORT = "def twice(x):\n    return 2 * x\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        b"function y = twice(x)\n  y = 2 * x;",
+        b"function y = twice(x) % no end, and no newline\n  y = 2 * x; % end",
+        b"\xef\xbb\xbffunction y = twice(x)\r\n  y = 2 * x;\r\nend\r\n",
+        "% 两倍的函數\\\nfunction y = twice(x)\n  y = 2 * x; % 完\nend\n".encode("gbk"),
+        "# caf\xe9\nfunction y = twice(x), y = x; y += x; if !x, y = 0; endif; endfunction".encode("latin-1"),
+        b"function [y] = ...\n  twice(x, ...\n  unused)\n%{\nend\n%}\ns = {'end', \"if\"}; v = [x' x'](end);\n"
+        b"t.end_ = 1; do, v--; until true\ny = x(end)' * 2; return\ny = 0;\nend",
+        b"function y = twice(x)\n  arguments\n    x double\n  end\n  y = 2 * x;\nend",
+        b"function y = twice(varargin)\n  assert(inputname(1), 'v'); assert(mfilename(), 'twice');\n"
+        b"  y = evalin('caller', 'v') + varargin{1};\nend",
+        b"function varargout = twice(x)\n  try, error('x'); catch, varargout{1} = 2 * x; end\nend",
+    ],
+)
+def test_styles_of_source(write, run_check, source):
+    write("m/twice.m", source)
+    report = run_check(write("m/main.m", "v = 3; twice(v);"), write("port.py", PORT))
+    assert (report["statuses"], report["driver_failure"]) == ({"twice": "same"}, None)
+
+
+def test_subfunctions_paths_and_data(write, run_check, tmp_path):
+    write("lib/twice.m", "function y = twice(x)\n  y = add(x, x);\n\nfunction c = add(a, b)\n  c = a + b;\n")
+    write("far/half.m", "function y = half(x), y = x / 2; end")
+    write("m/private/third.m", "function y = third(x), y = x / 3; end")
+    write("m/unused.m", "function unused(), end")
+    write("data/n.txt", "4")
+    driver = f"""
+        function main()
+          clear all; close all; clc; addpath('../lib', '{tmp_path / "far"}');
+          n = load('../data/n.txt'); save('../data/n.txt', 'n'); delete('unused.m');
+          third(half(twice(n))); pause; keyboard; figure; plot(1:3); print -dpng out.png
+          cd('..'); exit(0);
+        end
+    """
+    write("m/main.m", driver)
+    port = write("port.py", PORT + "add = lambda a, b: a + b\ndef half(x): return x / 2\ndef third(x): return x / 3\n")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    report = run_check(tmp_path / "m/main.m", port)
+    assert report["statuses"] == dict.fromkeys(["twice", "add", "half", "third"], "same")
+    assert (report["never_called"], report["exit_status"]) == (["unused"], 0)
+    assert before == {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+
+def test_a_hot_loop_and_deep_recursion_are_sampled(judged):
+    octave = "for k = 1:20000, twice(k); end\nclear all\ndepth(250);\n" + TWICE
+    octave += "function d = depth(n)\n  d = 0;\n  if n, d = 1 + depth(n - 1); end\nend\n"
+    report = judged(octave, PORT + "def depth(n): return n")
+    assert (report["exit_status"], report["by_name"]["twice"]["calls"]) == (0, 64 + 8)
+
+
+def test_a_driver_with_functions_named_like_built_ins(judged):
+    functions = "".join(f"function y = {name}(x), y = 7; end\n" for name in ("numel", "size", "min", "time"))
+    report = judged(f"numel(1); twice(2);\n{functions}{TWICE}", PORT + "def numel(x): return 7")
+    assert report["statuses"] == {"numel": "same", "twice": "same"}
+
+
+@pytest.mark.parametrize(
+    ("trouble", "message"),
+    [
+        ("fail(1);", "no good (in main.m line 7, from main.m line 2)"),
+        ("while true, end", "timed out after 2 s (allow more with --timeout), at main.m line 2"),
+        ("spin();", "in spin, at main.m line 2"),
+        ("exit(3);", "exit(3)"),
+        ("n = input('How many? ');", "asks for a value"),
+    ],
+)
+def test_a_driver_that_fails_is_still_judged_and_never_passes(judged, trouble, message):
+    others = "function y = fail(x)\n  y = 0; error('no good');\nend\nfunction spin()\n  while true, end\nend\n"
+    report = judged(f"twice(1);\n{trouble}\n{TWICE}{others}", PORT, "--timeout", 2)
+    assert (report["statuses"]["twice"], report["exit_status"]) == ("same", 2)
+    assert message in report["driver_failure"]
+
+
+def test_a_recording_is_reused_without_octave_until_a_source_changes(write, run_check, tmp_path, monkeypatch, capsys):
+    write("m/twice.m", TWICE)
+    write("m/data.txt", "\n".join(map(str, range(300))))
+    driver, port = write("m/main.m", "x = load('data.txt'); twice(x); twice(x);"), write("port.py", PORT)
+    arguments = driver, port, "--recording", tmp_path / "m/kept"
+    assert run_check(*arguments)["exit_status"] == 0
+    assert len(list(tmp_path.glob("m/kept/arrays/*"))) == 2  # each array is stored once
+
+    monkeypatch.setenv("OCTAVE_EXECUTABLE", "absent")
+    write("m/twice.m", TWICE.replace("\n", "\r\n").encode())
+    write("port.py", PORT.replace("2 * x", "x * 3"))
+    assert run_check(*arguments)["statuses"] == {"twice": "differs"}
+    write("m/data.txt", "1")
+    assert cli.main(["check", *map(str, arguments)]) == 2
+    assert "stale: data.txt changed" in capsys.readouterr().err
+
+
+def test_a_recording_in_format_1_opens(run_check, root, tmp_path, monkeypatch):
+    monkeypatch.setenv("OCTAVE_EXECUTABLE", "absent")
+    stored = shutil.copytree(root / "tests/check/format_1", tmp_path / "stored")
+    report = run_check(stored / "main.m", stored / "port.py", "--script", stored / "port.py", "--recording", stored)
+    assert (report["statuses"], report["script"]["status"]) == ({"summarise": "same"}, "same")
+
+
+def test_as_tests(write, python):
+    write("m/main.m", "twice(1); half(1);\n" + TWICE + "function y = half(x), y = x / 2; end")
+    write("port.py", PORT + "def half(x): return x")
+    write("t/test_port.py", "from pyport.check import as_tests\ntest_port = as_tests('../m/main.m', '../port.py')\n")
+    printed = python("-m", "pytest", "-q").stdout
+    assert "FAILED t/test_port.py::test_port[half]" in printed
+    assert "1 failed, 2 passed" in printed
