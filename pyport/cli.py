@@ -13,7 +13,11 @@ from pyport.terminal import printable
 
 def main(argv: Sequence[str] | None = None, driver: Callable[[Path, bool], None] | None = None) -> int:
     """Run a command. Return 0 for success or a match, 1 if a port differs, 2 if it could not run."""
-    options = _parser().parse_args(argv, argparse.Namespace(driver_main=driver))
+    words = list(sys.argv[1:] if argv is None else argv)
+    while "--predict" in words[:-1]:  # or argparse would take -5,3 for an option
+        at = words.index("--predict")
+        words[at : at + 2] = [f"--predict={words[at + 1]}"]
+    options = _parser().parse_args(words, argparse.Namespace(driver_main=driver))
     try:
         status: int = importlib.import_module(f"pyport.commands.{options.command}").main(options)
         sys.stdout.flush()

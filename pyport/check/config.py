@@ -31,8 +31,8 @@ class Settings:
 
     @property
     def tolerance(self) -> Tolerance:
-        """The tolerance that `rtol` and `atol` make."""
-        return Tolerance(rtol=self.rtol, atol=self.atol)
+        """The tolerance that `rtol` and `atol` make. Larger noise beside large elements is measured."""
+        return Tolerance(rtol=self.rtol, atol=self.atol, most_shared=1e-12)
 
     def to_paste(self, name: str) -> str:
         """Return the lines of pyproject.toml that give these settings."""

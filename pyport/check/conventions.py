@@ -15,7 +15,7 @@ from pyport.parity.values import Array, Handle, contents, is_sparse
 class Style:
     """How one argument is given."""
 
-    vectors: Literal["1-D", "2-D", "column"] = "1-D"
+    vectors: Literal["1-D", "2-D", "column", "list"] = "1-D"
     scalars: Literal["int", "float", "array"] = "int"  # int where the number is whole
     integers: bool = False  # for arrays of whole numbers
     outputs: int = 1  # that a function handle returns
@@ -23,7 +23,10 @@ class Style:
     @property
     def cost(self) -> float:
         """How unlikely it is. Floats come before integers, whose conversion would hide a change in place."""
-        vectors, scalars = {"1-D": 0, "2-D": 1, "column": 2.5}, {"int": 0, "float": 1.2, "array": 3}
+        vectors, scalars = (
+            {"1-D": 0, "2-D": 1, "column": 2.5, "list": 9},
+            {"int": 0, "float": 1.2, "array": 3},
+        )
         return vectors[self.vectors] + scalars[self.scalars] + 2 * self.integers + (self.outputs - 1)
 
 
@@ -77,6 +80,8 @@ def _numbers(array: Array, style: Style) -> Any:
     array = array.astype(int if style.integers and is_whole(array) else array.dtype, order="C")
     if style.integers and array.dtype == bool:
         array = array.astype(float)  # NumPy will not subtract logicals
+    if style.vectors == "list":
+        return (array.ravel() if 1 in array.shape else array).tolist()
     if array.ndim == 2 and (1 in array.shape or array.shape == (0, 0)) and style.vectors != "2-D":
         return array.reshape(-1 if style.vectors == "1-D" else (-1, 1))
     return array

@@ -8,7 +8,7 @@ import itertools
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import asttokens.util
@@ -33,12 +33,12 @@ class Edit:
     start: int
     end: int
     text: str
+    whole: str = field(compare=False)  # all of the new expression
 
     @property
     def line(self) -> int:
         """The first line that it changes."""
-        kept = os.path.commonprefix([self.source.text[self.start : self.end], self.text])
-        return self.source.text.count("\n", 0, self.start + len(kept)) + 1
+        return self.source.text.count("\n", 0, self.start) + 1
 
 
 def candidates(sites: Sequence[Site]) -> Iterator[tuple[Trap, list[Edit]]]:
@@ -72,7 +72,10 @@ def _edit(site: Site, text: str) -> Edit | None:
         )
         if plain != bracketed or (plain is None and not re.fullmatch(r"[\w.]+(\(.*\))?", text)):
             text = f"({text})"
-    return Edit(source, start, end, text)
+    # Keep only what changes, so that an edit inside this one can go with it.
+    head = len(os.path.commonprefix([source.text[start:end], text]))
+    tail = len(os.path.commonprefix([source.text[start + head : end][::-1], text[head:][::-1]]))
+    return Edit(source, start + head, end - tail, text[head : len(text) - tail], whole=text)
 
 
 def _meaning(code: str) -> str | None:
@@ -85,7 +88,7 @@ def _meaning(code: str) -> str | None:
 def overlap(edits: Iterable[Edit]) -> bool:
     """Whether two of them change the same text."""
     return any(
-        a.source is b.source and a.start < b.end and b.start < a.end
+        a.source is b.source and a.start <= b.end and b.start <= a.end
         for a, b in itertools.combinations(edits, 2)
     )
 
@@ -95,7 +98,7 @@ def applied(edits: Sequence[Edit]) -> dict[Source, str]:
     texts = {}
     for source in dict.fromkeys(edit.source for edit in edits):
         own = [(edit.start, edit.end, edit.text) for edit in edits if edit.source is source]
-        added = " ".join(text for *_, text in own)
+        added = " ".join(edit.whole for edit in edits if edit.source is source)
         header = "import numpy as np\n\n\n" * (
             not source.numpy and ("np." in added or "round_half_away(" in added)
         )

@@ -50,7 +50,7 @@ def excuse(attempt: Attempt, python_names: set[str], conditioning: Conditioning,
         return f"its result depends on {HIDDEN_STATE[hidden[0]]}, which a replay cannot set"
     if names & CLOCKS and all(map(_differs_in_times, failures)):
         return "it returns the time that it took; its other outputs match"
-    if names & SIGN_FREE and all(_differs_in_signs(d) for outcome in failures for d in outcome.differences):
+    if names & SIGN_FREE and all(_differs_in_signs(d, o) for o in failures for d in o.differences):
         return f"it matches but for the signs of vectors from {min(names & SIGN_FREE)}, which are not unique"
     solvers = (names | python_names) & (OPTIMISERS | ADAPTIVE | PRECISE)
     if solvers and (reason := _solver(failures, solvers)):
@@ -112,14 +112,22 @@ def _differs_in_times(outcome: Outcome) -> bool:
     )
 
 
-def _differs_in_signs(difference: Difference) -> bool:
+def _differs_in_signs(difference: Difference, outcome: Outcome) -> bool:
+    """Whether whole vectors are negated: unit ones, or the projections of a data matrix's rows."""
+    tables = [v.shape for v in outcome.call.arguments if isinstance(v, np.ndarray) and v.ndim == 2]
+    examples = {max(shape) for shape in tables if 1 < min(shape) < max(shape)}
     expected, actual = difference.expected, difference.actual
     if difference.pair is None or expected.ndim > 2:
         return False
     for axis in [axis for axis in (0, 1) if expected.shape[axis] > 1]:
         overlap = (actual.conj() * expected * 1.0).sum(axis=axis, keepdims=True)
         signs = np.divide(overlap, np.abs(overlap), out=np.ones_like(overlap), where=overlap != 0)
-        if not Tolerance(atol=1e-9 * scale(expected)).wrong(expected, actual * signs).any():
+        are_free = np.allclose(np.linalg.norm(expected, axis=axis), 1) or expected.shape[axis] in examples
+        is_triangle = (
+            min(expected.shape) > 1 and not np.tril(expected, -1).any() and np.triu(expected, 1).any()
+        )
+        close = Tolerance(atol=1e-9 * scale(expected))
+        if (are_free or is_triangle) and not close.wrong(expected, actual * signs).any():
             return True
     return False
 

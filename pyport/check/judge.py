@@ -1,5 +1,6 @@
 """Give one function its status, on its own calls."""
 
+import ast
 from pathlib import Path
 
 from pyport.check import excuses
@@ -41,6 +42,8 @@ class Judge:
             for file, problem in self.port.unreadable.items():
                 if normalise(name) in normalise(file.read_text("latin-1")):
                     return Verdict(function, "could_not_call", problem)
+            if "<nested>" in function.words:
+                return Verdict(function, "not_comparable", "it is nested, so it is judged through its parent")
             return Verdict(function, "not_ported", f"the port has no function named like {name}")
         verdicts = [
             self.subject(Subject(function, definition, settings, self.version)) for definition in found
@@ -52,6 +55,8 @@ class Judge:
         function, calls = subject.function, subject.function.usable_calls()
         if not calls:
             place = self.port.place(subject.definition)
+            if "NotImplementedError" in mentioned(getattr(subject.definition.node, "body", [ast.Pass()])[-1]):
+                return Verdict(function, "not_ported", "it raises NotImplementedError", place=place)
             return Verdict(function, "not_comparable", _why_no_calls(function), place=place)
         attempt = self.replayer.search(subject, calls)
         shared = sorted(
@@ -132,4 +137,4 @@ def _when_all_match(attempt: Attempt) -> tuple[Status, str]:
         return "same", f"not compared, and not used by the driver: {', '.join(skipped)}"
     if any(len(python_outputs(function, o.call, o.reply.result)) > len(o.call.outputs) for o in outcomes):
         return "same", "Python also returns further values, which Octave does not have"
-    return "same", ""
+    return "same", "what it leaves in globals was not compared" * ("global" in function.words)

@@ -133,11 +133,12 @@ def _needed_statements(text: str, file: Path, shared: frozenset[str]) -> list[tu
     ]
     functions = {node.name: node for node in body if isinstance(node, ast.FunctionDef)}
     imported = {(a.asname or a.name) for n in body if isinstance(n, ast.Import) for a in n.names}
-    kept = [node for node in body if any(isinstance(item, _DEFINES) for item in ast.walk(node))]
-    needed = {"sys", "__all__", *shared}
-    for node in kept:  # grows as it goes
-        needed |= _free_names(node)
-        kept += [n for n in body if n not in kept and _sets(n, functions) & needed - (imported - {"sys"})]
+    kept = [node for node in body if _defines(node)]
+    needed, count = {"sys", "__all__", *shared}, -1
+    while count < len(kept):
+        count = len(kept)
+        needed = needed.union(*map(_free_names, kept)) - (imported - {"sys"})
+        kept += [node for node in body if node not in kept and _sets(node, functions) & needed]
     flags = __future__.annotations.compiler_flag * ("from __future__ import annotations" in text)
     return [
         (n.lineno, compile(ast.Module([n], []), file, "exec", flags, dont_inherit=True))
@@ -164,26 +165,32 @@ def _declared_global(node: ast.AST) -> set[str]:
     return {name for item in ast.walk(node) if isinstance(item, ast.Global) for name in item.names}
 
 
+def _defines(node: ast.stmt) -> bool:
+    guarded = ast.walk(node) if isinstance(node, ast.Try | ast.If) else [node]
+    return any(isinstance(item, _DEFINES) for item in guarded)
+
+
 def _sets(node: ast.AST, functions: dict[str, ast.FunctionDef]) -> set[str]:
-    """Return the names that a top-level statement binds or changes."""
+    """Return the names that a statement binds or changes, itself or through the module's functions."""
     names = set()
     for item in ast.walk(node):
         if isinstance(item, ast.Name | ast.Subscript | ast.Attribute) and isinstance(item.ctx, ast.Store):
             names |= _base(item)
-        elif (
-            isinstance(item, ast.Call)
-            and isinstance(item.func, ast.Attribute)
-            and item.func.attr in _MUTATORS
-        ):
+        if not isinstance(item, ast.Call):
+            continue
+        called = getattr(item.func, "attr", "")
+        if called in _MUTATORS:
             names |= _base(item.func)
-        elif isinstance(item, ast.Call) and isinstance(item.func, ast.Name) and item.func.id in functions:
-            names |= _declared_global(functions[item.func.id])
-        elif (
-            isinstance(item, ast.Call)
-            and mentioned(item.func) & {"fill_diagonal", "copyto", "put"}
-            and item.args
-        ):
+        elif called in ("fill_diagonal", "copyto", "put") and item.args:
             names |= _base(item.args[0])
+        elif function := functions.get(getattr(item.func, "id", "")):
+            changed = _sets(function, {})
+            names |= changed & _free_names(function)
+            if isinstance(node, ast.Expr):  # called for its effect, perhaps on an argument
+                filled = [
+                    arg for arg, p in zip(item.args, function.args.args, strict=False) if p.arg in changed
+                ]
+                names = names.union(*map(_base, filled))
     return names
 
 

@@ -13,7 +13,7 @@ from pyport.check.loader import Version
 from pyport.check.port import Definition
 from pyport.check.recording import Call, Function
 from pyport.check.worker import Reply, Stub
-from pyport.parity.compare import CHANGED, Difference, Pair, differences, pairs, place_name
+from pyport.parity.compare import CHANGED, Difference, Pair, as_numbers, differences, pairs, place_name
 from pyport.parity.values import can_travel
 
 
@@ -134,7 +134,8 @@ def python_outputs(function: Function, call: Call, result: Any) -> list[Any]:
         is_one_value = not several and all(
             p.place or isinstance(p, Pair) for p in pairs(call.outputs[0], result, "")
         )
-        return [result] if is_one_value else list(result)
+        is_vector = len(result) == np.size(call.outputs[0]) and as_numbers(result) is not None
+        return [result] if is_one_value or (is_vector and not several) else list(result)
     is_sequence = isinstance(result, list) or (isinstance(result, np.ndarray) and result.ndim > 0)
     return list(result) if call.nargout > 1 and is_sequence and len(result) == len(call.outputs) else [result]
 

@@ -14,7 +14,7 @@ from pyport.parity.staging import Stage
 
 HELPERS = Path(__file__).parent / "octave"
 _NUMBER = re.compile(r"(?<![\w.])(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
-_NOT_DATA = re.compile(r".*\.(m|py|ipynb|toml|md|pdf)|recording\.json|pyport-\w+\.npy")
+_SOLVING = re.compile(r"\\|\b(inv|pinv|det|polyfit|linsolve|mldivide)\b")
 _SEEDING = re.compile(r"""\brand\w*\s*\(\s*['"](seed|state|twister)['"]\s*,|\brng\b""")
 
 
@@ -34,19 +34,9 @@ class Coursework:
         """Return a digest of the code that might run, and of the data files that it might read."""
         read = [mfile.read(file) for file in self.files]
         names = {name for source in read for name in source.names}
-        strings = {re.split(r"[/\\]", text)[-1] for source in read for text in source.strings}
-        starts = tuple(start for text in strings if len(start := re.split(r"[%*]", text)[0]) > 2)
-        ends = tuple(text.rpartition("*")[2] for text in strings if re.fullmatch(r"(.*\*.*)?\.\w+", text))
-        data = [
-            Path(file)
-            for file in self.stage.originals.values()
-            if not _NOT_DATA.fullmatch(name := os.path.basename(file))
-            if name.split(".")[0] in names
-            or name in strings
-            or name.startswith(starts)
-            or name.endswith(ends)
-        ]
-        return sources.fingerprints([*self.files, *data])
+        strings = [text for source in read for text in source.strings]
+        data = sources.might_read(self.stage.originals.values(), strings, names)
+        return sources.fingerprints([*self.files, *map(Path, data)])
 
     def function_files(self) -> set[str]:
         """Return the names of the function files in and below the driver's folder."""
@@ -106,6 +96,7 @@ def _functions(work: Coursework) -> tuple[list[Function], dict[Path, dict[int, i
             text = source.text[found.body : found.end]
             words = {*mfile.NAME.findall(code), *_NUMBER.findall(code)}
             words |= {"<seeds>"} if _SEEDING.search(text) else set()
+            words |= {"<solves>"} if _SOLVING.search(code) else set()
             words |= {"<nested>"} if found.nested else set()
             name = file.stem if is_main else found.name
             functions.append(

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pyport.check import worker
-from pyport.check.conventions import Convention, conventions
+from pyport.check.conventions import Convention, Style, conventions
 from pyport.check.outcomes import Attempt, Outcome, Subject, compare
 from pyport.check.recording import Call
 from pyport.parity.child import Child, ChildFailed
@@ -125,6 +125,15 @@ class Replayer:
             )
             if does_not_fit or gives_up:
                 break
+        # Lists come last, and only if no array will do: a slice of a list is a copy, which would hide a fault.
+        if all(
+            outcome.reply.error and not outcome.fatal for attempt in tried for outcome in attempt.outcomes
+        ):
+            for integers in (False, True):
+                lists = (Style("list", integers=integers),) * len(tried[0].convention)
+                if not (attempt := self.attempt(subject, lists, probes, limit=limit)).failures:
+                    return self.attempt(subject, lists, calls, attempt.outcomes, limit)
+                tried.append(attempt)
         tried.sort(key=Attempt.merit, reverse=True)
         best = max(complete, key=Attempt.merit, default=tried[0])
         if not complete and not best.fatal:

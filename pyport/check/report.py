@@ -18,6 +18,7 @@ def as_json(result: Result) -> dict[str, Any]:
             "name": verdict.function.name,
             "status": verdict.status,
             "calls": verdict.calls,
+            "sampled": verdict.function.sampled,
             "failing_calls": _failing(verdict),
             "cause": _cause(verdict),
             "place": verdict.place or None,
@@ -54,6 +55,10 @@ def as_text(result: Result) -> str:
         notes += [f"script: {script.cause}."] * (script.status == "same")
         notes += [_listed("Variables not compared", list(script.not_compared))]
     notes += [
+        _listed(
+            "Judged on a sample of their calls",
+            [v.function.name for v in verdicts if v.attempt and v.function.sampled],
+        ),
         _listed("Left out on purpose", result.left_out),
         _listed("Never called, so not checked", result.never_called),
     ]

@@ -20,6 +20,7 @@ from pyport.parity.locate import HOW_TO_GET, octave_command
 from pyport.parity.mfile import normalise
 from pyport.parity.session import Session
 from pyport.parity.staging import Stage
+from pyport.parity.values import contents
 
 PathLike = str | os.PathLike[str]
 Progress = Callable[[str], None]
@@ -53,7 +54,8 @@ def check(
         if not store:
             session.start()  # while the files are read
         work = Coursework(driver, root / "recorded")
-        here = _working_copy(python, work, root / "python")
+        stage = Stage(root / "python")
+        (here := stage.mirror(python.root)).mkdir(parents=True)
         replayer = cleanup.enter_context(contextlib.closing(Replayer(here, call_timeout)))
 
         recorded = _stored(store, work) if store else None
@@ -61,6 +63,7 @@ def check(
         if recorded is None:
             progress(f"Recording {driver.name}")
             recorded = record(work, session, timeout, watches=bool(script or store))
+        _copy_data(stage, python, driver, recorded)
         oracle = Oracle(driver, root / "asked", session, recorded)
         if vary and not oracle.can_run:
             raise ValueError(f"--vary needs Octave. {HOW_TO_GET}")
@@ -82,13 +85,14 @@ def check(
     return result
 
 
-def _working_copy(port: Port, work: Coursework, root: Path) -> Path:
-    """Return a folder for the port to run in, with the data files that its code names."""
-    strings = port.strings()
-    stage = Stage(root)
-    stage.add_named(port.root, strings, work.driver.parent)
+def _copy_data(stage: Stage, port: Port, driver: Path, recorded: Recording) -> None:
+    """Give the port's working folder the data files that its code or its arguments name."""
+    arguments = (
+        value for function in recorded.functions for call in function.calls for value in call.arguments
+    )
+    texts = [value for value in contents(arguments) if isinstance(value, str)]
+    stage.add_named(port.root, port.strings() + texts, driver.parent)
     stage.copy()
-    return stage.mirror(port.root)
 
 
 def _stored(store: Path, work: Coursework) -> Recording | None:

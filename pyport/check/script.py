@@ -34,5 +34,8 @@ def judge_script(recording: Recording, run: Run, driver: Path, leave_out: list[s
     else:
         verdict = ScriptVerdict("differs", f"differs in {len(found)} place{'s' * (len(found) > 1)}")
         verdict.details = described(found, MOST_SHOWN)
+        verdict.details.append(
+            f'To leave one out, add its name, "{scripts.OUTPUT}" or "{scripts.FIGURES}" to leave_out.'
+        )
     verdict.not_compared = outcome.not_compared
     return verdict

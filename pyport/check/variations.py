@@ -33,7 +33,7 @@ def find_difference(judge: Judge, verdict: Verdict) -> Verdict:
             if found.status == "differs":
                 verdict.function.calls.append(call)
                 return found
-    verdict.cause = "; ".join(filter(None, [f"and on {agreed} varied inputs", verdict.cause]))
+    verdict.cause = "; ".join(filter(None, [f"it also matches on {agreed} varied inputs", verdict.cause]))
     return verdict
 
 
@@ -65,7 +65,7 @@ def answered(attempt: Attempt, oracle: Oracle, vary: Any) -> list[Call]:
 
 def mild(arguments: list[Any], rng: np.random.Generator) -> Iterator[list[Any]]:
     """Yield inputs of the same kind with other values and sizes, on which a fitted change would fail."""
-    yield [noise.nudged(v, 1, 1e14) if _is_double(v) and not is_whole(v) else v for v in arguments]
+    yield [v * noise.factors(v, 1, 1e14) if _is_double(v) and not is_whole(v) else v for v in arguments]
     for k, value in enumerate(arguments):
         if _is_double(value) and value.size == 1:
             yield _with(arguments, k, value + 1)
@@ -73,15 +73,16 @@ def mild(arguments: list[Any], rng: np.random.Generator) -> Iterator[list[Any]]:
             yield _with(arguments, k, value * 3)
         if isinstance(value, np.ndarray) and value.dtype.kind in "biufc" and 1 in value.shape:
             yield _with(arguments, k, rng.permutation(value.ravel()).reshape(value.shape))
-    for length in sorted(
-        {n for value in arguments if isinstance(value, np.ndarray) for n in value.shape if n > 2}
-    ):
-        yield [
-            value[tuple(slice(n - (n == length)) for n in value.shape)]
-            if isinstance(value, np.ndarray)
-            else value
-            for value in arguments
-        ]
+    arrays = [value for value in arguments if isinstance(value, np.ndarray)]
+    for length in sorted({n for array in arrays for n in array.shape if n > 1}):
+        for new_length in (length - 1, length + 1) if length > 2 else (length + 1, length + 2):
+            yield [_resized(value, length, new_length) for value in arguments]
+
+
+def _resized(value: Any, length: int, new_length: int) -> Any:
+    if not isinstance(value, np.ndarray):
+        return value
+    return value[np.ix_(*(np.arange(new_length if n == length else n) % max(n, 1) for n in value.shape))]
 
 
 def _edges(arguments: list[Any], rng: np.random.Generator) -> Iterator[list[Any]]:

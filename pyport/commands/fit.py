@@ -6,6 +6,7 @@ import dataclasses
 import json
 import math
 import re
+import sys
 import warnings
 from pathlib import Path
 
@@ -32,12 +33,13 @@ def main(options: argparse.Namespace) -> int:
     X = values[:, :-1] if index == len(labels) - 1 else np.delete(values, index, axis=1)
     y, target = values[:, index], labels[index] if header else "y"
     names = labels[:index] + labels[index + 1 :]
-    rows = [_row(text, names) for text in options.predict]
+    shown = [printable(name) if header else f"x{name}" for name in names]
+    rows = [_row(text, shown) for text in options.predict]
 
     model = fit(
         X, y, intercept=not options.no_intercept, method=options.method, alpha=options.alpha, names=names
     )
-    model = dataclasses.replace(model, names=[printable(name) if header else f"x{name}" for name in names])
+    model = dataclasses.replace(model, names=shown)
     predictions = [float(model.predict([row])[0]) for row in rows]
     if not all(map(math.isfinite, predictions)):
         raise ValueError("a prediction overflows; give --predict values of the data's own size")
@@ -73,7 +75,7 @@ def main(options: argparse.Namespace) -> int:
 
 def _read(path: Path) -> Table:
     if path.suffix.lower() != ".mat":
-        return read_table(path)
+        return _without_index(read_table(path), path)
     variables = {name: as_real(value, name) for name, value in load(path).items()}
     matrices = {
         name: value.T if len(value) == 1 else value for name, value in variables.items() if value.size > 1
@@ -88,6 +90,19 @@ def _read(path: Path) -> Table:
         for k in range(matrices[name].shape[1])
     ]
     return Table(np.hstack([matrices[name] for name in ordered]), names)
+
+
+def _without_index(table: Table, path: Path) -> Table:
+    """A data frame saves its row numbers as a first column with no name. They are no feature."""
+    values, names = table
+    if not names or names[0]:
+        return table
+    if not (np.diff(values[:, 0]) == 1).all():
+        raise ValueError(
+            f"{path}: column 1 has no name. Name it if it is a feature, or remove it if it is an index"
+        )
+    print(f"Column 1 of {printable(str(path))} only numbers the rows, so it is left out.", file=sys.stderr)
+    return Table(values[:, 1:], names[1:])
 
 
 def _target(wanted: str | None, labels: list[str]) -> int:

@@ -2,9 +2,11 @@
 
 import re
 
-# Spreadsheets' errors in any language (#DIV/0!, #N/A, #WERT!), and a cell too narrow to show.
-SPREADSHEET_ERROR = r"#(?:[A-ZА-Я¡¿][A-ZА-Я/0_]*[!?]|N/[ABD]\b|NV\b|#{2,}(?=\s*[,;\t]|\s+[-+.\d]+(?:\s|$)))"  # noqa: RUF001
-_BROKEN = re.compile(rf"{SPREADSHEET_ERROR}|(?i:n/?a|null|none|missing|err:\d+|[-?.]+)$|[-+($€£]*\.?\d")
+# Spreadsheets' errors in any language (#DIV/0!, #N/A, #ЗНАЧ!, ####), as against comments.
+_ERROR = r"#(?:[^\s,;a-z\d\"][^\s,;a-z]*|n/a)"
+SPREADSHEET_ERROR = rf"{_ERROR}(?:(?<=[!?])|(?<=/\w)|(?=\s*[,;\t]\s*[-+.\d#]|(?<!#) +[-+.\d]+(?:\s|$)))"
+_NO_VALUE = r"(?i:n[/.]?a\.?|null|none|missing|true|false|err:\d+|[-?.]+)$"
+_BROKEN = re.compile(rf"{SPREADSHEET_ERROR}|{_NO_VALUE}|\W*\d")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 # float() reads digits of any script, but not these; and it would read 1_000, which is no number.
 _SPELLINGS = str.maketrans(",\N{FULLWIDTH FULL STOP}\N{MINUS SIGN}\N{FULLWIDTH HYPHEN-MINUS}dD_", "..--ee!")

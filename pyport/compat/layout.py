@@ -2,6 +2,7 @@
 
 import csv
 import re
+import statistics
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,7 +11,8 @@ from pyport.compat.cells import GROUPED, SPREADSHEET_ERROR, is_word, number
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _MARKER = rf"(?!{SPREADSHEET_ERROR})[#%]"
 _NO_CONTENT = re.compile(rf"""[\s,;"\x1a]*$|\s*{_MARKER}|\s*```|sep=.\s*$""")
-_END_COMMENT = re.compile(rf"\s+{_MARKER}(?!\s*(?:$|[,;\t])).*")
+_END_COMMENT = re.compile(rf"(?:\s+|(?<=\d)(?=#|% ?[A-Za-z])){_MARKER}(?!\s*(?:$|[,;\t])).*")
+_UNITS = re.compile(r"[(\[].*[)\]]")
 
 
 class Line(NamedTuple):
@@ -37,7 +39,7 @@ class Layout(NamedTuple):
 
     def place(self, line: Line, column: int) -> str:
         """Name a cell for a message."""
-        name = f" ({self.names[column]!r})" if self.names else ""
+        name = f" ({self.names[column]!r})" if self.names and self.names[column] else ""
         return f"line {line.number}, column {self.columns[column] + 1}{name}"
 
 
@@ -56,20 +58,16 @@ def find_layout(lines: list[Line]) -> Layout:
         raise ValueError("there are no rows of numbers in it")
     separator = _separator([line.text for line in lines])
     rows = [_split(line.text, separator) for line in lines]
-    start = _first_data_row(rows, separator)
+    start = _first_data_row(lines, rows, separator)
     if start == len(rows):
         raise ValueError(f"there are no rows of numbers in it; line {lines[-1].number} is {rows[-1]!r:.60}")
 
-    span = len(rows[start])
+    span = statistics.mode(map(len, rows[start:]))
     columns = [p for p in range(span) if any(p < len(row) and row[p] for row in rows[start:])]
-    names = None
-    for line in reversed(lines[:start]):  # the topmost of several, since a row of units comes below it
-        header = _header(line, separator, columns)
-        if header is None and names is not None:
-            break
-        names = header or names
+    above = [line for line, row in zip(lines[:start], rows, strict=False) if not _are_units(row)]
+    names = next(filter(None, (_header(line, separator, columns) for line in reversed(above))), None)
     if names is None and start and separator:
-        _refuse_mismatched_header(lines[start - 1], rows[start - 1], len(columns))
+        _refuse_mismatched_header(lines[start - 1], rows[start - 1], lines[start:], len(columns))
     if separator == ";":
         _refuse_thousands_points(lines[start:], rows[start:])
     return Layout(separator, lines[start].number, columns, names)
@@ -103,7 +101,8 @@ def _separator(texts: list[str]) -> str | None:
         return ";"
     if in_most(r"\S[ \t]*(?<!,)\t[ \t]*[^\s,]"):
         # Tabs that only line columns up, or that mix with spaces, are white space like any other.
-        even = len({text.rstrip().count("\t") for text in sample}) == 1
+        even = len({text.count("\t") for text in sample}) == 1
+        even = even or any(len(re.findall(r"\t[^\W\d]", text)) >= len(sample[0].split()) for text in bare)
         spaced = any(re.search(r"\d +[-+]?(?!\d{3}\b)[\d.]|\.\d+ +\d", text) for text in sample)
         aligned = len({len(text.split()) for text in sample}) == 1
         return None if aligned and (spaced or not even) else "\t"
@@ -112,28 +111,42 @@ def _separator(texts: list[str]) -> str | None:
     return "," if in_most(",") else None
 
 
-def _first_data_row(rows: list[list[str]], separator: str | None) -> int:
+def _first_data_row(lines: list[Line], rows: list[list[str]], separator: str | None) -> int:
     """Return where the data starts. A row that might be broken data is data, and so an error later."""
     filled = [[cell for cell in row if cell] for row in rows]
     start = next((i for i, row in enumerate(filled) if None not in map(number, row)), len(rows) - 1)
     width = max(len(row) for row in filled[start : start + 3])
     for i, row in enumerate(filled[: start + 1]):
-        if _is_text(row):
-            continue
+        if i and _is_header(lines[i - 1], filled[i - 1], lines[i], width, separator) and not _are_units(row):
+            return i
         # Notes above a header may hold numbers ("Year,2024"), and so may a title ("Sales for 2024").
         above_header = any(_is_text(below) and len(below) >= width for below in filled[i + 1 : start])
-        words = sum(map(is_word, row))
-        title = (len(row) == 1 and width > 1 and " " in row[0]) or (
-            separator is None and len(row) != width and 2 * words > len(row)
+        words = " ".join(row).split()
+        is_prose = (
+            len(row) != width
+            and (separator is None or len(row) == 1)
+            and 2 * sum(map(is_word, words)) >= len(words) > 1
         )
-        if not (title or (above_header and is_word(row[0]))):
+        is_title = bool(row) and is_word(row[0]) and (is_prose or above_header)
+        if not (_is_text(row) or is_title or (is_prose and above_header)):
             return i
     return start + 1
 
 
+def _is_header(line: Line, row: list[str], following: Line, width: int, separator: str | None) -> bool:
+    """Whether a line must be the header, so that data follows it. A title may happen to be as wide."""
+    reads_as_prose = separator is None or (", " in line.text and ", " not in following.text)
+    return _is_text(row) and len(row) >= width and following.number == line.number + 1 and not reads_as_prose
+
+
+def _are_units(row: list[str]) -> bool:
+    return all(_UNITS.fullmatch(cell) for cell in row if cell)
+
+
 def _is_text(row: list[str]) -> bool:
     """Whether the cells are names. Some may start with a digit ("2nd floor"), but none is a number."""
-    if any(number(cell) is not None or re.match(SPREADSHEET_ERROR, cell) for cell in row):
+    repeats = len(row) > 1 and len(set(row)) == 1  # as in "TBD TBD"
+    if repeats or any(number(cell) is not None or re.match(SPREADSHEET_ERROR, cell) for cell in row):
         return False
     return any(map(is_word, row)) and all(is_word(cell) or re.search(r"[^\W\d]{2}", cell) for cell in row)
 
@@ -144,14 +157,14 @@ def _header(line: Line, separator: str | None, columns: list[int]) -> list[str] 
     spare = any(cell for position, cell in enumerate(row) if position not in columns)
     # Only the first name may be missing, as over a data frame's index.
     if len(row) > columns[-1] and not spare and all(row[p] for p in columns[1:] or columns):
-        return [row[p] or str(p + 1) for p in columns]
+        return [row[p] for p in columns]
     wide = re.split(r"\s{2,}|\t", line.text.strip())  # names with spaces in them, lined up
     return wide if separator is None and len(wide) == len(columns) else None
 
 
-def _refuse_mismatched_header(line: Line, row: list[str], width: int) -> None:
+def _refuse_mismatched_header(line: Line, row: list[str], below: list[Line], width: int) -> None:
     named = sum(map(bool, row))
-    if named > 1:
+    if named > 1 or all(re.fullmatch(r"-?\d{1,3}(,\d{3})+\s*", line.text) for line in below):
         raise ValueError(
             f"line {line.number}, column {min(named, width) + 1}: the header names {named} columns, but the "
             f"rows have {width}. Fill any empty column, and if the numbers have decimal or thousands "

@@ -68,16 +68,16 @@ def _read_cell_by_cell(lines: Iterable[Line], layout: Layout) -> np.ndarray[Any,
         if len(row) != width:
             raise ValueError(
                 f"line {line.number}, column {min(len(row), width) + 1}: this row has {len(row)} cells and "
-                f"line {layout.first_line} has {width}. Give every row the same cells, and write numbers "
-                "with no thousands separator"
+                f"others have {width}. Give every row the same cells, with no thousands separator"
             )
         for column, cell in enumerate(row):
             number = cells.number(cell)
             if number is None:
                 found = f"{cell!r:.40} is not a number" if cell else "the cell is empty"
-                raise ValueError(
-                    f"{layout.place(line, column)}: {found}; correct it, or remove its row or column"
-                )
+                mend = "correct it, or remove its row or column"
+                if line.number == layout.first_line and not any(map(cells.number, row)):
+                    mend += ". If this line is a title or gives units, start it with #"
+                raise ValueError(f"{layout.place(line, column)}: {found}; {mend}")
             if not marks.settled(cell):
                 marks.note(cell, layout.place(line, column))
             numbers.append(number)

@@ -74,6 +74,8 @@ def _body(value: Any) -> tuple[str, list[bytes]]:
         return kind, [_ints(-2, *value.shape, value.nnz), *indices, *_numbers(value.data)]
     if isinstance(value, int | float):
         value = np.array(value, dtype=float, ndmin=2)
+    if value.dtype in _PREFIXES and value.shape == (1, 1):  # Octave would not multiply by a 1x1 "matrix"
+        return f"{_PREFIXES[value.dtype]}scalar".replace("bool scalar", "bool"), _numbers(value)
     if value.dtype in _PREFIXES:
         return f"{_PREFIXES[value.dtype]}matrix", [_shape(value.shape), *_numbers(value)]
     if value.dtype.kind == "U":

@@ -22,18 +22,18 @@ def call(
     folders: Sequence[Path],
     digests: dict[str, str],
     timeout: float,
-    here: Path | None = None,
     watches: bool = False,
 ) -> list[dict[str, Any]]:
     """Return an answer for each case, which is its arguments and its number of outputs.
 
     An answer has "outputs", and "error" if the call failed. With `watches`, for one case, it also
-    has what was "printed" and the "figures". Octave reads its files anew whenever `digests` change.
+    has what was "printed", the "figures", and whether the function "returns" a value unasked.
+    Octave reads its files anew whenever `digests` change.
     """
     if isinstance(target, str) and not mfile.NAME.fullmatch(target):
         raise ValueError(f"Octave cannot call {target!r}: rename the file with letters, digits and _ only")
     request = {
-        **setting(folders, digests, here, watches),
+        **setting(folders, digests | sources.stamps(folders), None, watches),
         "target": target,
         "cases": [arguments for arguments, _ in cases],
         "nout": np.array([[nout for _, nout in cases]], dtype=float),
@@ -51,7 +51,7 @@ def call(
         else:
             answers.append({"outputs": [next(outputs) for _ in range(nout)]})
     if watches:
-        answers[0] |= {"printed": reply["printed"], "figures": reply["figures"]}
+        answers[0] |= {part: reply[part] for part in ("printed", "figures", "returns")}
     return answers
 
 
@@ -82,4 +82,6 @@ def describe_failure(failure: dict[str, Any], folders: Sequence[Path]) -> str:
         if file.startswith(tuple(map(str, folders))) and line.item() > 0
     ]
     message = " ".join(failure["message"].split())
+    if "unable to find file" in message:
+        message += ". Octave runs in a temporary folder, so give a full path or keep the file beside the code"
     return message + (f" (in {', from '.join(frames[:4])})" if frames else "")

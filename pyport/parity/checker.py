@@ -42,7 +42,7 @@ class Parity:
     def __call__(self, port: Callable[..., Result], /, *args: Any, **options: Any) -> Result:
         """Call `port` and its `.m` file on `args`, fail unless they agree, and return Python's result.
 
-        The options are those of `each`.
+        The options are those of `each`. For a port's own keyword arguments, use `functools.partial`.
         """
         return self.each(port, [args], **options)[0]
 
@@ -87,14 +87,16 @@ class Parity:
             raise ParityError(f"{target.name}: there are no cases, so nothing would be checked")
 
         folders = list(dict.fromkeys([target.file.parent, *self.folders])) if target.file else self.folders
-        digests = sources.fingerprints(sources.dependencies(target.file, folders)) if target.file else {}
+        texts = {text for trial in trials for text in trial.texts}
+        files = sources.dependencies(target.file, folders, texts) if target.file else []
+        digests = sources.fingerprints(files)
         ask = functools.partial(
             calls.call,
             session,
             target.name,
             folders=folders,
             digests=digests,
-            timeout=timeout or self.timeout,
+            timeout=self._seconds(timeout),
         )
 
         def live() -> list[dict[str, Any]]:
@@ -107,9 +109,11 @@ class Parity:
         failures = []
         for index, (trial, answer) in enumerate(zip(trials, answers, strict=True)):
             if "error" in answer:
-                raise OctaveError(
-                    f"Octave failed on {trial.call_text(index, len(trials))}: {answer['error']}"
+                failed = f"Octave failed on {trial.call_text(index, len(trials))}: {answer['error']}"
+                absent = f". There is no {target.name}.m in {', '.join(map(str, folders))}" * (
+                    not target.file
                 )
+                raise OctaveError(failed + absent)
             if found := trial.judge(answer, tolerance, expect_nan, styles):
                 failures.append((index, found))
         if failures:
@@ -138,7 +142,7 @@ class Parity:
         `octave` is a path, or a name on `octave_path`. Each of its variables needs a namesake in
         Python. `ignore` names variables to leave out, and may hold "<output>" and "<figures>".
         """
-        tolerance, seconds = Tolerance(exact, rtol, atol), timeout or self.timeout
+        tolerance, seconds = Tolerance(exact, rtol, atol), self._seconds(timeout)
         driver = Target.file_for(os.fspath(octave), self._existing_folders())
         digests = sources.fingerprints(sources.dependencies(driver, self.folders))
         (answer,) = self._answers(
@@ -163,6 +167,12 @@ class Parity:
         if not outcome.compared:
             raise ParityError(f"{driver.name} leaves no output, variable or figure, so nothing was checked")
         return run
+
+    def _seconds(self, timeout: float | None) -> float:
+        seconds = self.timeout if timeout is None else timeout
+        if not seconds > 0:
+            raise ValueError(f"the timeout must be a number of seconds above 0; found {seconds!r}")
+        return seconds
 
     def _existing_folders(self) -> list[Path]:
         for folder in self.folders:

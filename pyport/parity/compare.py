@@ -25,6 +25,7 @@ class Tolerance:
     exact: bool = False
     rtol: float | None = None
     atol: float | None = None
+    most_shared: float = math.inf  # a cap on the error that a large element excuses in a small one
 
     def __post_init__(self) -> None:
         for name, value in (("rtol", self.rtol), ("atol", self.atol)):
@@ -56,7 +57,8 @@ class Tolerance:
                 # Two whole numbers that differ are a miscount, however large, unless rounding made them whole.
                 whole = (expected == np.round(expected)) & (actual == np.round(actual * 1.0))
                 miscount = whole & (size < (2**53 if actual.dtype.kind in "iu" else 0.1 / shared))
-                allowed = np.where(miscount, 0, own * size + shared * scale(expected))
+                excused = np.minimum(shared * scale(expected), np.where(size > 0, self.most_shared, np.inf))
+                allowed = np.where(miscount, 0, own * size + excused)
             else:
                 allowed = (self.atol or 0) + (self.rtol or 0) * size
             return unequal & ~((error <= allowed) & np.isfinite(error))
@@ -98,9 +100,9 @@ def scale(array: Array) -> float:
 
 
 def largest(values: list[Any]) -> float:
-    """Return the largest finite magnitude among the doubles that these Octave values hold."""
+    """Return the largest finite magnitude among the floats that these Octave values hold."""
     return max(
-        (scale(v) for v in contents(values) if isinstance(v, np.ndarray) and v.dtype.char in "dD"), default=0
+        (scale(v) for v in contents(values) if isinstance(v, np.ndarray) and v.dtype.kind in "fc"), default=0
     )
 
 
@@ -152,7 +154,8 @@ def pairs(expected: Any, actual: Any, place: str) -> Iterator[Pair | Difference]
 
 def all_nan(value: Any) -> bool:
     """Whether an Octave value holds something, and nothing but NaN."""
-    held = [item for item in contents([value]) if not isinstance(item, np.ndarray) or item.size]
+    held = [item.data if is_sparse(item) else item for item in contents([value])]
+    held = [item for item in held if not isinstance(item, np.ndarray) or item.size]
     return bool(held) and all(
         isinstance(a, np.ndarray) and a.dtype.kind in "fc" and np.isnan(a).all() for a in held
     )

@@ -29,7 +29,7 @@ def headline(difference: Difference) -> str:
         octave, python = difference.pair.shapes
         count = int(np.prod(octave))
         text = f"{difference.wrong.sum()} of {count} elements differ" if count > 1 else "the value differs"
-        text += f" (Octave {size_text(octave)}, Python {python})"
+        text += f" (Octave {size_text(octave)}, Python {python})" * (count > 1)
     seen = observation(difference)
     return f"{difference.place}: {text}" + (f"; {seen}" if seen else "")
 
@@ -63,7 +63,7 @@ def brief(value: Any) -> str:
     if isinstance(value, Handle | Opaque):
         return value.text if isinstance(value, Handle) else f"<{value.kind}>"
     if isinstance(value, dict):
-        return f"struct({', '.join(map(str, value))})"[:100]
+        return f"struct({', '.join(f'{name}={brief(item)}' for name, item in value.items()):.120})"
     if is_sparse(value):
         return f"<{size_text(value.shape)} sparse>"
     if not isinstance(value, np.ndarray):
@@ -137,6 +137,7 @@ def _rescaled(expected: Array, actual: Array, difference: Difference) -> str:
     factor = actual.flat[largest] / expected.flat[largest]
     # Any one number is some multiple of any other, so that counts only if the factor is a plain one.
     plain = any(2 <= abs(f) < 1e4 and abs(f - np.round(f)) < 1e-11 * abs(f) for f in (factor, 1 / factor))
+    plain = plain and expected.flat[largest] != np.round(expected.flat[largest], 2)
     several = len(np.unique(expected[np.isfinite(expected) & (expected != 0)])) > 1
     if (several or plain) and factor != 0 and np.isfinite(factor) and _same(expected, actual / factor):
         return f"Python's is Octave's times a constant factor, {factor:.10g}"

@@ -51,6 +51,8 @@ def parity(pytestconfig: pytest.Config) -> Generator[Parity]:
     can_run = octave_command() and importlib.util.find_spec("oct2py")
     check.replays = config.option.parity == "replay" or (config.option.parity == "auto" and not can_run)
     _begin(config.stash[_RUNNING])
+    if can_run and not check.replays:
+        checker.session.start().wait_until_ready()  # here, or it would count against Hypothesis's deadline
     yield check
     checker.session.close()
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pyport.parity import figures, mfile
+from pyport.parity import figures, mfile, pyplots
 from pyport.parity.child import Child, ChildFailed
 from pyport.parity.compare import portable
 from pyport.parity.staging import Stage, string_literals
@@ -67,7 +67,7 @@ def _run(copy: Path, original: Path, printed: Path) -> Run:
     builtins.input = _press_enter
 
     run = Run()
-    with printed.open("wb") as file, figures.watching() as run.figures:
+    with printed.open("wb") as file, pyplots.watching() as run.figures:
         os.dup2(file.fileno(), 1)
         try:
             exec(compile(tree, copy, "exec"), vars(module))

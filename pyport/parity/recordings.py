@@ -36,7 +36,10 @@ class Recording:
         try:
             calls = self._calls().get((name, inputs))
             if not calls:
-                raise ValueError(f"the recording is stale: it has no call of {name} with these inputs")
+                raise ValueError(
+                    f"the recording is stale: it has no call of {name} with these inputs. "
+                    "Random inputs need a seed, and Hypothesis needs derandomize=True"
+                )
             call = calls.pop(0) if len(calls) > 1 else calls[0]  # a repeated call may have had a new answer
             if changed := sorted({file for file, _ in sources.items() ^ call["sources"].items()}):
                 raise ValueError(f"the recording is stale: {', '.join(changed)} changed since it was made")

@@ -22,8 +22,8 @@ __tracebackhide__ = True
 OUTPUT, FIGURES = "<output>", "<figures>"
 ALL_NAN = "it is all NaN on both sides, which proves nothing"
 # Variables that hold a loop's counter, or a handle to a figure or a file, mean nothing in Python.
-_BOOKKEEPING = re.compile(
-    r"\bfor\s*\(?\s*(\w+)\s*=|\b(\w+)\s*=\s*(?:figure|plot|subplot|axes|gca|gcf|legend|fopen|tic|toc)\b"
+_ASSIGNMENT = re.compile(
+    r"(\bfor\s*\(?\s*)?\b(\w+)\s*[-+*/]?=(?!=)\s*(?:(figure|plot|subplot|axes|gca|gcf|legend|fopen|tic|toc)\b)?"
 )
 
 
@@ -118,7 +118,10 @@ def compare(
         outcome.compared.append(FIGURES)
         outcome.differences += figures.compare(plots, run.figures, tolerance, styles)
 
-    left_out = {"ans", *ignore, *map("".join, _BOOKKEEPING.findall(mfile.read(driver).code))}
+    last_assigned = {
+        name: loop or maker for loop, name, maker in _ASSIGNMENT.findall(mfile.read(driver).code)
+    }
+    left_out = {"ans", *ignore, *(name for name, is_bookkeeping in last_assigned.items() if is_bookkeeping)}
     expected = {name: value for name, value in answer["variables"].items() if name not in left_out}
     # X and x may both exist, so a name with a namesake of the same spelling takes no other.
     spare = {mfile.normalise(name): name for name in run.variables if name not in answer["variables"]}

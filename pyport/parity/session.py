@@ -125,11 +125,14 @@ class _Octave:
         self._started = False
         self._send('builtin("addpath", [builtin("getenv", "PYPORT_FOLDER"), "/helpers"]); __pyport_start__;')
 
-    def exchange(self, request: dict[str, Any], timeout: float) -> dict[str, Any]:
-        binary.write(self.folder / "request", request)
+    def wait_until_ready(self) -> None:
         if not self._started:
             self._wait(SECONDS_TO_START)
             self._started = True
+
+    def exchange(self, request: dict[str, Any], timeout: float) -> dict[str, Any]:
+        binary.write(self.folder / "request", request)
+        self.wait_until_ready()
         os.truncate(self.folder / "printed", 0)
         self._send("__pyport_serve__;")
         self._wait(timeout)

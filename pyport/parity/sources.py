@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 
 from pyport.parity import mfile
@@ -11,6 +12,18 @@ __tracebackhide__ = True
 
 # With one of these, a file can call a function whose name it never spells out.
 DYNAMIC = {"feval", "str2func", "eval", "evalc", "evalin", "run", "source"}
+_READERS = {
+    "load",
+    "fopen",
+    "fileread",
+    "csvread",
+    "dlmread",
+    "importdata",
+    "textread",
+    "imread",
+    "audioread",
+}
+_NOT_DATA = re.compile(r".*\.(m|py|ipynb|toml|md|pdf)|recording\.json|pyport-\w+\.npy")
 
 
 def find(name: str, folders: Sequence[Path]) -> Path | None:
@@ -23,26 +36,59 @@ def find(name: str, folders: Sequence[Path]) -> Path | None:
     return Path((exact or found)[0]) if found else None
 
 
-def dependencies(start: Path, folders: Sequence[Path]) -> list[Path]:
-    """Return `start`, the `.m` files that it might call, and the data files that they name."""
+def dependencies(start: Path, folders: Sequence[Path], texts: Iterable[str] = ()) -> list[Path]:
+    """Return `start`, the `.m` files that it might call, and the data files that they might read.
+
+    `texts` are the strings among a call's arguments, which may name functions and files too.
+    """
     folders = list(dict.fromkeys([start.parent, *folders]))
-    index = _index(folders)
-    files = [start]
-    for path in files:
-        if path.suffix != ".m":
-            continue
-        source = mfile.read(path)
-        named = [folder / text for text in source.strings if could_be_path(text) for folder in folders]
-        if "addpath" in source.names:
-            for added in filter(os.path.isdir, named):
-                for name, paths in _index([added, *added.glob("*/")]).items():
-                    index.setdefault(name, []).extend(paths)
-        names = index.keys() if source.names & DYNAMIC else source.names & index.keys()
-        used = [Path(file) for name in sorted(names) for file in index[name]]
-        files += [
-            file for file in dict.fromkeys([*used, *filter(os.path.isfile, named)]) if file not in files
+    strings, names = set(texts), set(texts)
+    files, count = [start], 0
+    while count < len(files):
+        count = len(files)
+        for source in map(mfile.read, files):
+            strings, names = strings.union(source.strings), names | source.names
+        bases = folders + [folder.parent for folder in folders if any(".." in text for text in strings)]
+        named = [
+            Path(os.path.normpath(b / text)) for text in sorted(strings) if could_be_path(text) for b in bases
         ]
-    return files
+        added = [
+            f
+            for path in named
+            if "addpath" in names and os.path.isdir(path)
+            for f in (path, *path.glob("*/"))
+        ]
+        index = _index([*folders, *added])
+        used = [
+            Path(file) for name in sorted(index) if name in names or names & DYNAMIC for file in index[name]
+        ]
+        files = list(dict.fromkeys(files + used))
+    beside = [entry.path for folder in folders for entry in os.scandir(folder) if entry.is_file()]
+    data = [*filter(os.path.isfile, named), *map(Path, might_read(beside, strings, names))]
+    return list(dict.fromkeys(files + data))
+
+
+def might_read(files: Iterable[str], strings: Iterable[str], names: Set[str]) -> list[str]:
+    """Return the data files that code with these strings and names could mean, by any part of a name."""
+    tails = {re.split(r"[/\\]", text)[-1] for text in strings}
+    starts = tuple(start for text in tails if len(start := re.split(r"[%*]", text)[0]) > 2)
+    ends = tuple(text.rpartition("*")[2] for text in tails if re.fullmatch(r"(.*\*.*)?\.\w+", text))
+    reads = not _READERS.isdisjoint(names)
+    return sorted(
+        file
+        for file in files
+        if reads and not _NOT_DATA.fullmatch(name := os.path.basename(file))
+        if name.split(".")[0] in names or name in tails or name.startswith(starts) or name.endswith(ends)
+    )
+
+
+def stamps(folders: Sequence[Path]) -> dict[str, str]:
+    """Return, for each folder, what changes whenever any `.m` file in it does."""
+    found = {folder: [os.stat(path) for _, path in _listing(folder)] for folder in folders}
+    return {
+        str(folder): str(hash(tuple((s.st_mtime_ns, s.st_size) for s in each)))
+        for folder, each in found.items()
+    }
 
 
 def fingerprints(files: Sequence[Path]) -> dict[str, str]:

@@ -12,25 +12,20 @@ from typing import Any
 
 import numpy as np
 
-from pyport.parity import binary, figures, mfile, noise, sources
+from pyport.parity import binary, figures, mfile, noise, pyplots, sources
 from pyport.parity.compare import (
     CHANGED,
     Difference,
     Tolerance,
     all_nan,
     differences,
-    distance,
     is_changed,
-    largest,
     place_name,
-    scale,
 )
 from pyport.parity.explain import brief
-from pyport.parity.values import for_port, to_octave
+from pyport.parity.values import Array, contents, for_port, to_octave
 
 __tracebackhide__ = True
-
-NOISE_MARGIN = 1000  # Octave's left-to-right sums are noisier than NumPy's pairwise ones
 
 
 @dataclass
@@ -89,15 +84,21 @@ class Trial:
         self.printed = io.StringIO()
         self.figures: list[figures.Plot] = []
         if nout == 0 or (nout is None and target.file and target.outputs in ([], ["varargout"])):
-            with contextlib.redirect_stdout(self.printed), figures.watching() as self.figures:
+            with contextlib.redirect_stdout(self.printed), pyplots.watching() as self.figures:
                 self.result = port(*self.given)
         else:
             self.result = port(*self.given)
 
+        self._compared = _kept(self.result)
         self.nout = len(target.outputs) if nout is None else nout
         if nout is None and "varargout" in target.outputs:
             returned = len(self.result) if isinstance(self.result, tuple) else int(self.result is not None)
             self.nout = max(self.nout - 1, returned, target.file is None)
+
+    @property
+    def texts(self) -> list[str]:
+        """The strings among the arguments."""
+        return [value for value in contents(self.values) if isinstance(value, str)]
 
     def digest(self) -> str:
         """Name this call in a recording."""
@@ -119,7 +120,7 @@ class Trial:
         ]
         if self.nout == 0:
             return found + self._judge_effects(answer, tolerance, styles)
-        outputs = self._outputs(self.result)
+        outputs = self._outputs(self._compared)
         if len(outputs) != self.nout:
             problem = (
                 f"Octave has {self.nout} and Python returned {len(outputs)}; to compare fewer, pass nout="
@@ -129,7 +130,7 @@ class Trial:
             place = place_name("output", self.target.outputs, k)
             wrong = differences(expected, actual, place, tolerance)
             if wrong and tolerance.is_default:
-                wrong = [difference for difference in wrong if not self._is_noise(difference, expected, k)]
+                wrong = [difference for difference in wrong if not self._is_rounding(difference, expected, k)]
             elif not wrong and not expect_nan and all_nan(expected):
                 problem = "it is all NaN on both sides, which proves nothing; if that is right, pass expect_nan=True"
                 wrong = [Difference(place, None, None, problem)]
@@ -141,11 +142,17 @@ class Trial:
         plots = figures.from_octave(answer["figures"])
         found = differences(answer["printed"], self.printed.getvalue(), "printed output", tolerance)
         found += figures.compare(plots, self.figures, tolerance, styles)
-        if self.result is not None and self.asked is None and not plots and not answer["printed"]:
-            found.append(
-                Difference("outputs", None, None, f"Octave has none and Python returned {brief(self.result)}")
-            )
-        return found
+        if self.asked is None and answer["returns"].item():
+            problem = "Octave returns a value and Python returns None"
+        elif plots or answer["printed"]:
+            return found
+        elif self.target.outputs and self.asked == 0:
+            problem = "with nout=0 nothing was compared, since the function neither prints nor draws"
+        elif self.result is not None:
+            problem = f"Octave has none and Python returned {brief(self.result)}"
+        else:
+            return found
+        return [*found, Difference("outputs", None, None, problem)]
 
     def _outputs(self, result: Any) -> list[Any]:
         several = len(self.target.outputs) > 1 or "varargout" in self.target.outputs
@@ -153,33 +160,37 @@ class Trial:
             return list(result[: self.asked])
         return [result]
 
-    def _is_noise(self, difference: Difference, expected: Any, k: int) -> bool:
-        """Whether a tiny difference is no more than the port's own answer moves with its inputs' last bits."""
-        if difference.wrong is None or difference.expected.dtype.kind not in "fc":
-            return False
-        error = distance(difference.expected, difference.actual)[difference.wrong]
-        own = scale(difference.expected)
-        given = largest(self.values)
-        if not (error <= 1e-10 * max(own, given)).all():
-            return False
+    def _is_rounding(self, difference: Difference, expected: Any, k: int) -> bool:
+        """Whether a slight difference is no more than the port's own answer moves with its inputs' last bits."""
+
+        def rerun() -> Array:
+            outputs = [self._outputs(result)[k] for result in [self._compared, *self._nudged_results]]
+            return noise.samples(difference, expected, place_name("output", self.target.outputs, k), outputs)
+
         try:
-            results = [self._outputs(result)[k] for result in self._nudged_results]
+            return noise.is_rounding(difference, self.values, rerun)
         except Exception:  # the port need not accept such inputs; then there is no excuse
             return False
-        place = place_name("output", self.target.outputs, k)
-        stack = np.array([difference.actual, *noise.samples(difference, expected, place, results)])
-        level = NOISE_MARGIN * noise.spread(stack)[difference.wrong]
-        around_zero = np.abs(difference.expected[difference.wrong]) <= level
-        return bool(((error <= level) & (around_zero | (error <= max(1e-10 * own, 1e-13 * given)))).all())
 
     @functools.cached_property
     def _nudged_results(self) -> list[Any]:
-        def nudge(argument: Any, trial: int) -> Any:
-            if isinstance(argument, list | tuple):
-                return [nudge(item, trial) for item in argument]
-            if isinstance(argument, float | np.ndarray) and np.asarray(argument).dtype.kind in "fc":
-                return noise.nudged(np.atleast_1d(argument), trial).reshape(np.shape(argument))[()]
-            return copy.deepcopy(argument)
-
         with warnings.catch_warnings(action="ignore"):
-            return [self.port(*nudge(self.arguments, trial)) for trial in range(noise.TRIALS)]
+            return [self.port(*_nudged(self.arguments, trial)) for trial in range(noise.TRIALS)]
+
+
+def _nudged(argument: Any, trial: int) -> Any:
+    if isinstance(argument, dict):
+        return {name: _nudged(item, trial) for name, item in argument.items()}
+    if isinstance(argument, list | tuple):
+        return [_nudged(item, trial) for item in argument]
+    array = np.asarray(argument)
+    if array.dtype.kind in "fc" or (array.dtype.kind in "iu" and array.ndim):  # a lone integer is a count
+        return np.multiply(argument, noise.factors(array, trial))
+    return copy.deepcopy(argument)
+
+
+def _kept(result: Any) -> Any:
+    """A port may return the same buffer from each call."""
+    if type(result) is tuple:
+        return tuple(map(_kept, result))
+    return result.copy("K") if isinstance(result, np.ndarray) else result

@@ -36,10 +36,17 @@ class Fit:
 
     def predict(self, X: ArrayLike) -> Array:
         """Return one prediction for each row. A 1-D `X` is one row, or with one feature, one column."""
-        columns = [str(name) for name in getattr(X, "columns", [])]
+        is_one_row = np.ndim(X) == 1 and len(self.names) > 1 and hasattr(X, "keys")
+        labels = [
+            label
+            for label in (X.keys() if is_one_row else getattr(X, "columns", []))
+            if isinstance(label, str)
+        ]  # type: ignore[union-attr]
         X, slopes = as_real(X, "X"), self.theta[self.intercept :]
-        if sorted(columns) == sorted(set(self.names)) and len(columns) == len(slopes):
-            X = X[:, [columns.index(name) for name in self.names]]
+        if labels != self.names and set(labels) & set(self.names):
+            if sorted(labels) != sorted(set(self.names)):
+                raise ValueError(f"the model's features are {self.names}; found {labels}")
+            X = X[..., [labels.index(name) for name in self.names]]
         if X.ndim < 2:
             X = X.reshape((-1, 1) if len(slopes) == 1 else (1, -1))
         if X.shape[1:] != slopes.shape:

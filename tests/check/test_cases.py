@@ -22,7 +22,9 @@ def test_a_bad_port_is_blamed_and_repaired(run_check, case, tmp_path):
     arguments = case / "octave/main.m", port, "--recording", tmp_path / "recording"
     report, at_fault = run_check(*arguments), json.loads((case / "case.json").read_text())["function"]
     assert report["exit_status"] == 1
-    assert [name for name, status in report["statuses"].items() if status not in ("same", "inherits")] == [at_fault]
+    assert [name for name, status in report["statuses"].items() if status not in ("same", "inherits")] == [
+        at_fault
+    ]
     assert (port / "port.py").read_bytes() == (case / "bad/port.py").read_bytes()
 
     repair = report["by_name"][at_fault]["repair"]
@@ -36,5 +38,9 @@ def test_our_own_coursework(run_check, root, monkeypatch):
     monkeypatch.chdir(root / "data")  # where a user's own copy of the driver finds data_.txt
     script = root / "pyport/RunLinearRegression.py"
     report = run_check(root / "octave_ref/RunLinearRegression.m", root / "pyport", "--script", script)
-    assert report["statuses"] == {"plotdata": "not_comparable", "computecost": "same", "gradientdescent": "same"}
+    assert report["statuses"] == {
+        "plotdata": "not_comparable",
+        "computecost": "same",
+        "gradientdescent": "same",
+    }
     assert (report["script"]["status"], report["exit_status"]) == ("same", 0)

@@ -9,7 +9,9 @@ TWICE = "function y = twice(x)\n  y = 2 * x;\nend\n"
 
 def test_getting_at_a_function_runs_nothing_else(write, run_check, tmp_path):
     write("port/pkg/__init__.py", "")
-    write("port/pkg/settings.py", "FACTORS = {}\nfor name in ['two']:\n    FACTORS[name] = 2\nraise SystemExit")
+    write(
+        "port/pkg/settings.py", "FACTORS = {}\nfor name in ['two']:\n    FACTORS[name] = 2\nraise SystemExit"
+    )
     script = f"""
         import not_installed
         from .settings import FACTORS
@@ -88,11 +90,18 @@ def test_the_lines_to_paste_make_it_pass(judged, write, python, line):
 
 
 def test_leaving_out_and_tolerances(judged, write):
-    octave, python = "twice(1); other(1);\n" + TWICE + "function y = other(x), y = x; end", "def twice(x): return 2.001"
+    octave, python = (
+        "twice(1); other(1);\n" + TWICE + "function y = other(x), y = x; end",
+        "def twice(x): return 2.001",
+    )
     assert judged(octave, python)["statuses"] == {"twice": "differs", "other": "not_ported"}
     write("port/pyproject.toml", '[tool.pyport.check]\nleave_out = ["other"]\nfunctions.twice.rtol = 1e-3')
     report = judged(octave, python)
-    assert (report["statuses"], report["left_out"], report["exit_status"]) == ({"twice": "same"}, ["other"], 0)
+    assert (report["statuses"], report["left_out"], report["exit_status"]) == (
+        {"twice": "same"},
+        ["other"],
+        0,
+    )
     write("port/pyproject.toml", '[tool.pyport.check]\nleave_out = ["other", "twice"]')
     assert judged(octave, python)["exit_status"] == 2  # nothing was compared
 
@@ -117,8 +126,10 @@ def test_blame(judged, helper, caller, status):
 
 
 def test_a_helper_that_is_wrong_only_between_the_samples_is_still_the_one_blamed(judged):
-    octave = "total(100);\nfunction s = total(n), s = 0; for k = 1:n, s += twice(k); end; end\n" + TWICE
-    python = "def total(n): return sum(twice(k + 1) for k in range(n))\ndef twice(x): return 2 * x * (x != 77)"
+    octave = "total(200);\nfunction s = total(n), s = 0; for k = 1:n, s += twice(k); end; end\n" + TWICE
+    python = (
+        "def total(n): return sum(twice(k + 1) for k in range(n))\ndef twice(x): return 2 * x * (x != 177)"
+    )
     assert judged(octave, python)["statuses"] == {"total": "inherits", "twice": "differs"}
 
 
@@ -151,10 +162,16 @@ def test_function_handles(judged):
     ("argument", "octave", "python", "status", "cause"),
     [
         ("3", "y = rand(x, 2);", "np.random.rand(x, 2)", "not_comparable", "random"),
-        ("3", "y = rand(x, 2);", "np.random.rand(2, x)", "differs", "transpose"),
+        ("3", "y = rand(x, 2);", "np.random.rand(2, x)", "differs", "shapes differ"),
         ("1:5", "y = sum(x(randperm(5)));", "x.mean()", "differs", ""),
         ("3", "rand('seed', 1); y = rand(x);", "np.random.rand(x, x)", "not_comparable", "random"),
-        ("hilb(11)", "y = x \\ ones(11, 1);", "np.linalg.solve(x.T, np.ones(11))", "not_comparable", "ill-cond"),
+        (
+            "hilb(11)",
+            "y = x \\ ones(11, 1);",
+            "np.linalg.solve(x.T, np.ones(11))",
+            "not_comparable",
+            "ill-cond",
+        ),
         ("1e8 + [.1 .2 .4]", "y = var(x, 1);", "np.mean(x ** 2) - x.mean() ** 2", "differs", ""),
         ("sin(1:200)", "y = sum(x - mean(x));", "np.sum(x - x.mean())", "same", ""),
         ("[.5 2.5 4.5 6.5]", "y = mean(round(x)) / 3;", "np.mean(np.round(x)) / 3", "differs", "half"),
@@ -163,12 +180,24 @@ def test_function_handles(judged):
         ("2", "y = fminsearch(@(t) cosh(t - x), 0);", "x + 0.7", "differs", ""),
         ("2", "persistent n = 0; n += x; y = n;", "x", "not_comparable", "persistent"),
         ("2", "persistent c = 3; y = c * x;", "x + 9.5", "differs", ""),
+        ("[2 1; 1 3]", "y = eig(x);", "-np.linalg.eigvalsh(x)", "differs", ""),
+        ("[1e12 3e-4]", "y = x * 1.1;", "x * [1.1, 2.2]", "differs", ""),
+        (
+            "1990:2000",
+            "X = x' .^ (0:2); y = inv(X' * X) * X' * sin(x');",
+            "np.polyfit(x, np.sin(x), 2)[::-1]",
+            "not_comparable",
+            "ill-cond",
+        ),
+        ("[3 1 2]", "y = numel(x) + 1;", "(x.append(0), len(x), x.pop())[1]", "same", ""),
         ("NaN", "y = x;", "x", "not_comparable", "NaN"),
         ("2", "y = @(t) t * x;", "lambda t: t", "not_comparable", "handle"),
     ],
 )
 def test_what_counts_as_a_difference(judged, argument, octave, python, status, cause):
-    report = judged(f"f({argument}); f({argument});\nfunction y = f(x)\n{octave}\nend", f"def f(x): return {python}")
+    report = judged(
+        f"f({argument}); f({argument});\nfunction y = f(x)\n{octave}\nend", f"def f(x): return {python}"
+    )
     assert report["statuses"] == {"f": status}
     assert cause in report["by_name"]["f"]["cause"]
     assert report["exit_status"] == {"same": 0, "differs": 1, "not_comparable": 2}[status]

@@ -47,7 +47,9 @@ def test_subfunctions_paths_and_data(write, run_check, tmp_path):
         end
     """
     write("m/main.m", driver)
-    port = write("port.py", PORT + "add = lambda a, b: a + b\ndef half(x): return x / 2\ndef third(x): return x / 3\n")
+    port = write(
+        "port.py", PORT + "add = lambda a, b: a + b\ndef half(x): return x / 2\ndef third(x): return x / 3\n"
+    )
     before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
     report = run_check(tmp_path / "m/main.m", port)
     assert report["statuses"] == dict.fromkeys(["twice", "add", "half", "third"], "same")
@@ -59,7 +61,7 @@ def test_a_hot_loop_and_deep_recursion_are_sampled(judged):
     octave = "for k = 1:20000, twice(k); end\nclear all\ndepth(250);\n" + TWICE
     octave += "function d = depth(n)\n  d = 0;\n  if n, d = 1 + depth(n - 1); end\nend\n"
     report = judged(octave, PORT + "def depth(n): return n")
-    assert (report["exit_status"], report["by_name"]["twice"]["calls"]) == (0, 64 + 8)
+    assert (report["exit_status"], report["by_name"]["twice"]["calls"]) == (0, 170)
 
 
 def test_a_driver_with_functions_named_like_built_ins(judged):
@@ -79,13 +81,17 @@ def test_a_driver_with_functions_named_like_built_ins(judged):
     ],
 )
 def test_a_driver_that_fails_is_still_judged_and_never_passes(judged, trouble, message):
-    others = "function y = fail(x)\n  y = 0; error('no good');\nend\nfunction spin()\n  while true, end\nend\n"
+    others = (
+        "function y = fail(x)\n  y = 0; error('no good');\nend\nfunction spin()\n  while true, end\nend\n"
+    )
     report = judged(f"twice(1);\n{trouble}\n{TWICE}{others}", PORT, "--timeout", 2)
     assert (report["statuses"]["twice"], report["exit_status"]) == ("same", 2)
     assert message in report["driver_failure"]
 
 
-def test_a_recording_is_reused_without_octave_until_a_source_changes(write, run_check, tmp_path, monkeypatch, capsys):
+def test_a_recording_is_reused_without_octave_until_a_source_changes(
+    write, run_check, tmp_path, monkeypatch, capsys
+):
     write("m/twice.m", TWICE)
     write("m/data.txt", "\n".join(map(str, range(300))))
     driver, port = write("m/main.m", "x = load('data.txt'); twice(x); twice(x);"), write("port.py", PORT)
@@ -105,14 +111,19 @@ def test_a_recording_is_reused_without_octave_until_a_source_changes(write, run_
 def test_a_recording_in_format_1_opens(run_check, root, tmp_path, monkeypatch):
     monkeypatch.setenv("OCTAVE_EXECUTABLE", "absent")
     stored = shutil.copytree(root / "tests/check/format_1", tmp_path / "stored")
-    report = run_check(stored / "main.m", stored / "port.py", "--script", stored / "port.py", "--recording", stored)
+    report = run_check(
+        stored / "main.m", stored / "port.py", "--script", stored / "port.py", "--recording", stored
+    )
     assert (report["statuses"], report["script"]["status"]) == ({"summarise": "same"}, "same")
 
 
 def test_as_tests(write, python):
     write("m/main.m", "twice(1); half(1);\n" + TWICE + "function y = half(x), y = x / 2; end")
     write("port.py", PORT + "def half(x): return x")
-    write("t/test_port.py", "from pyport.check import as_tests\ntest_port = as_tests('../m/main.m', '../port.py')\n")
+    write(
+        "t/test_port.py",
+        "from pyport.check import as_tests\ntest_port = as_tests('../m/main.m', '../port.py')\n",
+    )
     printed = python("-m", "pytest", "-q").stdout
     assert "FAILED t/test_port.py::test_port[half]" in printed
     assert "1 failed, 2 passed" in printed

@@ -48,7 +48,10 @@ def test_no_rule_trips_over_real_code(root):
     ],
 )
 def test_a_diff_keeps_the_files_form(write, run_check, before, after):
-    driver, port = write("m/main.m", "f([1 2 4]);\nfunction y = f(x), y = std(x); end"), write("p/my port.py", before.encode())
+    driver, port = (
+        write("m/main.m", "f([1 2 4]);\nfunction y = f(x), y = std(x); end"),
+        write("p/my port.py", before.encode()),
+    )
     assert after in patched(run_check(driver, port), port.parent)
     assert run_check(driver, port)["exit_status"] == 0
 
@@ -56,13 +59,18 @@ def test_a_diff_keeps_the_files_form(write, run_check, before, after):
 def test_a_repair_adds_the_import_and_the_helper_that_it_needs(write, run_check):
     driver = write("m/main.m", "f(2, 3);\nfunction y = f(a, b), y = round((a + b) / 2); end")
     port = write("p/port.py", "def f(coursework, exam):\n    return round((coursework + exam) / 2)\n")
-    assert "return int(round_half_away((coursework + exam) / 2))" in patched(run_check(driver, port), port.parent)
+    assert "return int(round_half_away((coursework + exam) / 2))" in patched(
+        run_check(driver, port), port.parent
+    )
     assert run_check(driver, port)["exit_status"] == 0
 
 
 def test_a_change_that_only_fits_the_recorded_call_is_not_offered(judged):
-    # Halving fits a call on two elements, and dividing by their count is the cause.
-    report = judged("f([1 4]);\nfunction y = f(x), y = norm(x) / sqrt(2 * numel(x)); end", "def f(x): return np.linalg.norm(x)")
+    # Halving fits this call, but only because it has two elements.
+    report = judged(
+        "f([1 4]);\nfunction y = f(x), y = norm(x) / sqrt(2 * numel(x)); end",
+        "def f(x): return np.linalg.norm(x)",
+    )
     assert (report["statuses"]["f"], report["by_name"]["f"]["repair"]) == ("differs", None)
 
 
@@ -76,7 +84,10 @@ def test_without_octave_a_repair_says_what_it_rests_on(judged, tmp_path, monkeyp
     octave, options = "f([1 2 4]);\nfunction y = f(x), y = std(x); end", ["--recording", tmp_path / "kept"]
     judged(octave, "def f(x): return x.std(ddof=1)", *options)
     monkeypatch.setenv("OCTAVE_EXECUTABLE", "absent")
-    assert "rests on one call" in judged(octave, "def f(x): return x.std()", *options)["by_name"]["f"]["repair"]["evidence"]
+    assert (
+        "rests on one call"
+        in judged(octave, "def f(x): return x.std()", *options)["by_name"]["f"]["repair"]["evidence"]
+    )
 
 
 def test_a_candidate_that_hangs_costs_only_its_limit(judged):

@@ -67,3 +67,11 @@ def test_the_sheet(shape, panels):
         np.testing.assert_allclose(
             figure.axes[2].lines[0].get_xydata()[[0, -1]], [[0, 0], model.theta], atol=1e-9
         )
+
+
+def test_a_data_frames_index_is_no_feature(write, capsys):
+    assert cli.main(["fit", str(write("t.csv", ",x,y\n0,1,3\n1,4,9\n2,2,5\n")), "--predict", "-5"]) == 0
+    printed = capsys.readouterr()
+    assert printed.out.startswith("y = 1 + 2 * x\n")
+    assert printed.out.endswith("the prediction is -9\n")
+    assert "left out" in printed.err

@@ -29,7 +29,7 @@ def test_octaves_bits(parity, tmp_path, separator, shape):
 
 
 def test_what_else_octave_reads(parity, write):
-    text = "% note\n1 2\t3 # note\n\nNaN  Inf -Inf\n+.5 5. 1E3\n"
+    text = "% note\n1 2\t3 # note\n4 5 6%note\n\nNaN  Inf -Inf\n+.5 5. 1E3\n"
     parity(load, str(write("t.txt", text)), name="load", exact=True)
 
 
@@ -41,7 +41,8 @@ def test_what_else_octave_reads(parity, write):
         CLEAN.replace("-", "\N{MINUS SIGN}"), CLEAN.replace(",", ",,"), "sep=;\n" + SEMICOLONS,
         '"6.1101","17.592"\n"-5.5","9"\n"8","0.25"\n', "6.1101\t17.592\n-5.5\t\t9\n8\t\t0.25\n",
         "# note, 1\n" + CLEAN + "% end\n", "x,y\n" + CLEAN, "Trucks in 2024\n\nx,y\n" + CLEAN, "Trucks,\n" + CLEAN,
-        "Year,2024\nx,y\n" + CLEAN, "Food truck data 2024\n" + SPACES, "x,y\nm,USD\n" + CLEAN, "2nd floor,y\n" + CLEAN,
+        "Year,2024\nx,y\n" + CLEAN, "Food truck data 2024\n" + SPACES, "x,y\n(m),[USD]\n" + CLEAN, "Sales report, Berlin\nx,y\n" + CLEAN, "#TODO\n#-----\n#X,Y\n#1,2\n" + CLEAN,
+        "2nd floor,y\n" + CLEAN,
         SEMICOLONS.replace(".", ","), TABS.replace(".", ","), '"6,1101","17,592"\n"-5,5",9\n8,"0,25"\n',
         "6,1101 17,592\n-5,5 9,0\n8 0,25\n",
         *(CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16")),
@@ -57,9 +58,10 @@ def test_tables_as_people_save_them(write, content):
     ("content", "names"),
     [
         (("人口,利润\n" + CLEAN).encode("gbk"), ["人口", "利润"]),
-        ('Title\n"area, m2",% growth\nm,USD\n' + CLEAN, ["area, m2", "% growth"]),
+        ('Title\n"area, m2",% growth\n(m),(USD)\n' + CLEAN, ["area, m2", "% growth"]),
         ("Floor area  Sale price\n" + SPACES, ["Floor area", "Sale price"]),
         ("A title\n" + CLEAN, None),
+        ("Housing data\nsize price\n" + SPACES, ["size", "price"]),
     ],
 )
 def test_header_names(write, content, names):
@@ -85,6 +87,21 @@ def test_a_bad_cell_is_named(write, separator, bad, line, column):
         ("n/a,n/a\n" + CLEAN, "line 1, column 1"),
         ("x,y\nabc,1\n" + CLEAN, r"line 2, column 1 \('x'\)"),
         (CLEAN + "Total,3\n", "line 4, column 1"),
+        *[
+            (f"x,y\n{row}\n" + CLEAN, "line 2")
+            for row in ("TBD,soon", "<5,<5", "¥1,¥2", "12 kg,", "1 2", "m,USD")
+        ],
+        *[
+            (f"{row}\n" + CLEAN, "line [12]")
+            for row in ("\N{EN DASH}1,\N{EN DASH}2", "TRUE,FALSE", "6.1 17.5")
+        ],
+        *[
+            (f"{CLEAN}{cell},3\n", "line 4, column 1")
+            for cell in ("#NÚM!", "#ÜBERLAUF!", "#名前?", "#YOK", "#n/a", "####")
+        ],
+        ("1.5 not measured\n" + SPACES, "line 1|line 2"),
+        ("a\tb\tc\n1\t\t3\n4\t5\n6\t\t7\n", "line 2, column 2"),
+        ("price\n1,200\n2,500\n", "thousands"),
         (CLEAN * 100 + "1,2,3\n", "line 301, column 3"),
         ("x,y\n6,1101,17,592\n", "decimal or thousands"),
         ("2,104;3\n1,600;4\n", "thousands comma"),

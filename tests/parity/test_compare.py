@@ -3,6 +3,7 @@ import itertools
 import math
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pyport.parity import OctaveError, ParityError, assert_parity, row, typed
@@ -159,3 +160,38 @@ def test_a_port_that_has_nothing_to_do_with_regression(octave):
         return code, {"longest": max(run["count"] for run in code), "shorter": 2 * len(code) < len(text)}
 
     check.each(run_lengths, [("aaabccdddd",), ("x",), ("abab",)], exact=True)
+
+
+@pytest.mark.parametrize(
+    ("body", "port", "x"),
+    [
+        ("floor(x(1) / x(2))", lambda x: np.floor(x[0] / x[1]) - 1, [6e10, 2e10]),
+        ("floor(diff(x) / 1000)", lambda x: np.ceil(np.diff(x) / 1000) - 1, [1.7e12, 1.7e12 + 5000]),
+        ("diff(x)", lambda x: 2 * np.diff(x), 1.7e9 + np.arange(5) * 1e-4),
+        ("round(x(1:2)) / 3", lambda x: np.round(x[:2]) / 3, [0.5, 2.5, 1e12]),
+    ],
+)
+def test_a_large_input_excuses_no_wrong_answer(octave, body, port, x):
+    with pytest.raises(ParityError):
+        octave(f"y = f(x), y = {body};")(port, np.array(x), name="f")
+
+
+@pytest.mark.parametrize("form", [pd.Series, np.float32, lambda x: x + 1j, lambda x: (x * 100).astype(int)])
+def test_noise_is_measured_in_any_kind_of_array(octave, form):
+    cases = [(form(np.random.default_rng(seed).normal(5, 1, 70)),) for seed in range(10)]
+    octave("y = residue(x), y = sum(x - mean(x));").each(
+        lambda x: np.sum(x - x.mean()), cases, name="residue"
+    )
+
+
+def test_a_check_cannot_pass_by_comparing_nothing(octave):
+    check = octave("varargout = loose(x), varargout = {x};", "y = plain(x), y = x;")
+    with pytest.raises(ParityError, match="Python returns None"):
+        check(lambda x: None, 1, name="loose")
+    with pytest.raises(ParityError, match="nothing was compared"):
+        check(lambda x: x + 1, 1, name="plain", nout=0)
+
+
+def test_a_port_may_reuse_its_buffer(octave):
+    buffer = np.zeros(1)
+    octave("y = plain(x), y = x;").each(lambda x: np.add(x, 0, out=buffer), [(1,), (2,)], name="plain")

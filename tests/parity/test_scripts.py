@@ -80,3 +80,26 @@ def test_one_script_leaves_nothing_for_the_next(write):
     check = Parity()
     check.script(write("a.m", "format long; global g; g = 1; a = 1;"), write("a.py", "a = g = 1"))
     check.script(write("a.m", "disp(pi)"), write("a.py", "print(3.1416)"))
+
+
+@pytest.mark.parametrize(
+    ("octave", "right", "wrong"),
+    [
+        (
+            "contour([2 4], [1 3], [1 2; 3 5])",
+            "contour([2, 4], [1, 3], [[1, 2], [3, 5]])",
+            ("[2, 4]", "[2, 5]"),
+        ),
+        ("errorbar([1 2], [3 4], [.5 .25])", "errorbar([1, 2], [3, 4], [.5, .25], capsize=2)", (".25", "5")),
+        ("semilogy([1 2], [3 4])", "semilogy([1, 2], [3, 4])", ("semilogy", "plot")),
+        ("scatter([1 2], [3 4], 5, [7 8])", "scatter([1, 2], [3, 4], 5, [7, 8])", ("7, 8", "8, 7")),
+        ("hist([1 2 2 3 5], 3)", "hist([1, 2, 2, 3, 5], 3)", ("2, 2", "2, 4")),
+        ("fill([0 1 2], [0 1 0], 'r')", "fill([0, 1, 2], [0, 1, 0], 'r')", ("1, 2", "1, 3")),
+        ("for k = 1:3, end; k = 42", "close(); k = 42", ("42", "7")),
+    ],
+)
+def test_kinds_of_figure(write, octave, right, wrong):
+    script, python = write("s.m", octave + ";"), "import matplotlib.pyplot as plt\nplt."
+    Parity().script(script, write("s.py", python + right))
+    with pytest.raises(ParityError):
+        Parity().script(script, write("s.py", python + right.replace(*wrong)))

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from pyport.parity import OctaveError, Parity, mfile
+from pyport.parity import OctaveError, Parity, mfile, sources
 from pyport.parity.session import HELPERS
 
 DOUBLE = "y = twofold(x), y = 2 * x;"
@@ -153,3 +153,12 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_a_file_that_only_an_argument_names_is_tracked(octave, write, tmp_path):
+    for n in (2, 3):
+        check = octave("y = by_name(name), y = cellfun(name, {1});", f"y = h(x), y = {n};")
+        check(lambda _, n=n: n, "h", name="by_name")
+    start = write("m/f.m", "function f()\naddpath(fullfile(here, '..', 'lib')); g(load(['w', '.txt']));")
+    wanted = {start, write("lib/g.m", ""), write("m/w.txt", ""), tmp_path / "m/h.m", write("d.csv", "")}
+    assert set(sources.dependencies(start, [], ["h", str(tmp_path / "d.csv")])) == wanted

@@ -82,3 +82,14 @@ def test_typed_refuses_what_its_class_cannot_hold():
 )
 def test_any_matrix_under_hypothesis(parity, matrix):
     parity(np.transpose, matrix, name="transpose", exact=True, expect_nan=True)
+
+
+@pytest.mark.parametrize("k", [2, 2.5, True, 1 + 2j, np.float32(2), typed(2, "int8"), [2], {"k": 2}])
+def test_a_single_number_is_a_scalar_in_octave(octave, k):
+    check = octave("y = scaled(k, v), if isstruct(k), k = k.k; end; y = [k * v; v / k; k ^ 2];")
+
+    def scaled(k, v):
+        k = np.ravel(k["k"] if isinstance(k, dict) else k)[0] * 1.0
+        return np.r_[k * v, v / k, k**2]
+
+    check(scaled, k, np.array([4.0, 8.0]))

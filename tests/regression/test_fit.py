@@ -92,6 +92,9 @@ def test_a_data_frame_is_predicted_by_name(housing):
     frame = pd.DataFrame(housing[0], columns=["area", "rooms"])
     model = fit(frame, housing[1])
     assert model.predict(frame[["rooms", "area"]])[0] == model.predict([2104, 3])[0]
+    assert model.predict(pd.Series({"rooms": 3, "area": 2104})) == model.predict([2104, 3])
+    with pytest.raises(ValueError, match="features are"):
+        model.predict(frame.rename(columns={"area": "age"}))
     with pytest.raises(ValueError, match="needs 2 values"):
         model.predict([1, 2, 3])
 

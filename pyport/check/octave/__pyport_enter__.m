@@ -1,6 +1,6 @@
 function [sampled, skip, call] = __pyport_enter__(id, given, wanted, inputs, globals)
   % Begin a record of the calling function's call, and say how many calls to let pass before the next.
-  % The first calls are all kept, then every doubling, and fewer once they have taken much room.
+  % The first calls are all kept, then ever fewer, and fewer still once they have taken much room.
   mlock();
   persistent numbers = zeros(0, 1);
   persistent bytes = zeros(0, 1);
@@ -9,7 +9,10 @@ function [sampled, skip, call] = __pyport_enter__(id, given, wanted, inputs, glo
     bytes(id) = 0;
   end
   number = numbers(id) + 1;
-  skip = (number >= 64 || (number >= 4 && bytes(id) > 4e6)) * (number - 1);
+  skip = (number >= 128) * floor(number / 8);
+  if number >= 4 && bytes(id) > 4e6
+    skip = number - 1;
+  end
   numbers(id) = number + skip;
   sampled = number <= 4 || bytes(id) <= 256e6;
   if ~sampled

@@ -29,6 +29,8 @@ def alias(site: Site) -> Iterator[str]:
         yield site.with_keyword("copy", "True")
     elif site.called == "ravel" and site.is_method:
         yield site.swap(node.func, f"{site.atom(node.func.value)}.flatten")
+    elif isinstance(node, ast.Subscript) and site.is_stored and site.text().endswith("[:]"):
+        yield f"{site.text(node.value)}.copy()"
     elif isinstance(node, ast.Assign) and len(node.targets) > 1:
         names = ", ".join(map(site.text, node.targets))
         yield f"{names} = {', '.join([site.text(node.value)] * len(node.targets))}"

@@ -7,7 +7,7 @@ from pyport.check.traps.site import Site, trap
 
 
 @trap(
-    "NumPy's std and var divide by n; Octave's divide by n - 1",
+    "this divides by n, as NumPy's std and var do; Octave's divide by n - 1",
     x="[1 2 4]", octave="y = std(x);", wrong="return np.std(x)", right="return np.std(x, ddof=1)",
 )  # fmt: skip
 def degrees_of_freedom(site: Site) -> Iterator[str]:
@@ -61,7 +61,10 @@ def halves(site: Site) -> Iterator[str]:
 )  # fmt: skip
 def remainder(site: Site) -> Iterator[str]:
     if site.is_operation(ast.Mod) and isinstance(site.node, ast.BinOp):
-        yield f"{site.np}.fmod({site.text(site.node.left)}, {site.text(site.node.right)})"
+        for module in ["math"] * (site.source.imports.get("math") == "math" and not site.source.numpy) + [
+            site.np
+        ]:
+            yield f"{module}.fmod({site.text(site.node.left)}, {site.text(site.node.right)})"
     elif site.is_operation(ast.Mod):
         yield "{0} = {1}.fmod({0}, {2})".format(
             site.text(site.node.target), site.np, site.text(site.node.value)
@@ -156,13 +159,13 @@ def conjugate(site: Site) -> Iterator[str]:
 @trap(
     "NumPy's Cholesky factor is lower triangular; Octave's chol gives the upper one",
     x="[4 2; 2 3]", octave="y = chol(x);",
-    wrong="return np.linalg.cholesky(x)", right="return np.linalg.cholesky(x).conj().T",
+    wrong="return np.linalg.cholesky(x)", right="return np.linalg.cholesky(x).T",
 )  # fmt: skip
 def cholesky(site: Site) -> Iterator[str]:
     if site.called == "cholesky":
         flags = [name for name in ("lower", "upper") if site.keyword(name)]
         yield from (site.with_keyword(name, value) for name in flags for value in ("False", "True"))
-        yield f"{site.text()}.conj().T"
+        yield from (f"{site.text()}.T", f"{site.text()}.conj().T")
 
 
 @trap(

@@ -104,13 +104,15 @@ def wrong_factor(site: Site) -> Iterator[str]:
 def missing_factor(site: Site) -> Iterator[str]:
     if site.is_returned or (site.is_stored and isinstance(site.node, ast.BinOp)):
         twos = ["2"] * bool({"2", "0.5", ".5"}.intersection(site.octave_words))
-        for factor in dict.fromkeys([*_counts(site), *twos, *_unported_numbers(site)]):
+        for factor in dict.fromkeys([*_unported_numbers(site), *twos, *_counts(site)]):
             yield f"{site.term()} / {factor}"
             yield f"{factor} * {site.term()}"
 
 
 def _counts(site: Site) -> list[str]:
     """Return the ways in which the function could say how many elements there are."""
+    if not {"numel", "length", "size", "rows", "columns", "mean"}.intersection(site.octave_words):
+        return []
     counts = []
     for node in ast.walk(site.function):
         if isinstance(node, ast.Assign) and mentioned(node.value) & {"len", "shape", "size"}:

@@ -9,6 +9,7 @@ function reply = __pyport_calls__(request)
   end
   if request.watches
     __pyport_figures__("reset");
+    format();
   end
 
   outputs = errors = cell(size(cases));
@@ -29,6 +30,7 @@ function reply = __pyport_calls__(request)
   plain = __pyport_plain__([cell(1, 0), outputs{:}]);
   reply = struct("outputs", {plain}, "errors", {errors});
   if request.watches
+    reply.returns = builtin("exist", "ans", "var");
     reply.figures = __pyport_figures__("read");
   end
 end

@@ -42,6 +42,7 @@ function plots = describe_figure(h)
       for label = {"title", "xlabel", "ylabel", "zlabel"}
         described.(label{1}) = get(get(ax, label{1}), "string");
       end
+      [described.xscale, described.yscale] = get(ax, {"xscale", "yscale"}){:};
       try
         described.legend = cellstr(get(get(ax, "__legend_handle__"), "string"));
       end
@@ -59,7 +60,8 @@ end
 
 function series = describe_series(properties)
   series = struct();
-  for name = {"type", "xdata", "ydata", "zdata", "cdata", "marker", "markersize", "linestyle", "color"}
+  for name = {"type", "xdata", "ydata", "zdata", "cdata", "ldata", "udata", ...
+              "marker", "markersize", "linestyle", "color"}
     if isfield(properties, name{1})
       series.(name{1}) = properties.(name{1});
     end

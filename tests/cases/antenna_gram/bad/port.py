@@ -1,0 +1,2 @@
+def gram(A):
+    return A.transpose().dot(A)

@@ -1,0 +1,3 @@
+function G = gram(A)
+  G = A' * A;
+end

@@ -1,0 +1,3 @@
+function c = toNickel(p)
+  c = 5 * round(p / 5);
+end

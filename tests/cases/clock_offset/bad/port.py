@@ -1,0 +1,8 @@
+import math
+
+
+def split_minutes(t):
+    h = math.trunc(t / 60)
+    m = t
+    m %= 60
+    return h, m

@@ -1,0 +1,3 @@
+for t = [135 -135 -20]
+  [h, m] = splitMinutes(t)
+end

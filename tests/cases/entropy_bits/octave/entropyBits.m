@@ -1,0 +1,3 @@
+function H = entropyBits(p)
+  H = -sum(p .* log2(p));
+end

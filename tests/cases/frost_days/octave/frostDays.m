@@ -1,0 +1,3 @@
+function d = frostDays(T)
+  d = find(T < 0);
+end

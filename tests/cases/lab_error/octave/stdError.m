@@ -1,0 +1,3 @@
+function s = stdError(x)
+  s = std(x) / sqrt(numel(x));
+end

@@ -1,0 +1,9 @@
+import numpy
+
+
+def _column(M):
+    return M.ravel()
+
+
+def pack_all(A, B):
+    return numpy.concatenate([_column(A), _column(B)])

@@ -1,0 +1,3 @@
+function p = packAll(A, B)
+  p = [A(:); B(:)];
+end

@@ -1,0 +1,3 @@
+def energy(m, v, h):
+    kinetic = m * v**2
+    return kinetic + m * 9.81 * h

@@ -1,0 +1,5 @@
+import numpy as np
+
+
+def darken(img, d):
+    return img - np.uint8(d)

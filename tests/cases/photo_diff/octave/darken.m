@@ -1,0 +1,3 @@
+function J = darken(I, d)
+  J = I - d;
+end

@@ -1,0 +1,4 @@
+def fastest(times):
+    times = list(times)
+    t = min(times)
+    return t, times.index(t) + 1

@@ -1,0 +1,3 @@
+function [t, lane] = fastest(times)
+  [t, lane] = min(times);
+end

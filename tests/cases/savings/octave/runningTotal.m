@@ -1,0 +1,3 @@
+function T = runningTotal(D, f)
+  T = f * cumsum(D);
+end

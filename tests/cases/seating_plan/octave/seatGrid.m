@@ -1,0 +1,3 @@
+function G = seatGrid(ids, r)
+  G = reshape(ids, r, []);
+end

@@ -1,0 +1,3 @@
+function r = tideRange(h)
+  r = max(h) - min(h);
+end

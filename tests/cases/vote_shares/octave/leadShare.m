@@ -1,0 +1,3 @@
+function l = leadShare(V)
+  l = max(shares(V), [], 2);
+end

@@ -1,0 +1,3 @@
+function S = shares(V)
+  S = V ./ sum(V);
+end

@@ -1,0 +1,6 @@
+from numpy import eye
+from numpy import linalg as la
+
+
+def cov_factor(C, e):
+    return la.cholesky(C + e * eye(len(C))).T
