@@ -59,4 +59,4 @@ def main(path: Path, pauses: bool = True) -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(cli.main(["run", *sys.argv[1:]], driver=main))
+    cli.program(["run", *sys.argv[1:]], driver=main)

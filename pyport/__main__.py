@@ -1,5 +1,5 @@
 """`python -m pyport` is the `pyport` command."""
 
-from pyport.cli import main
+from pyport.cli import program
 
-raise SystemExit(main())
+program()

@@ -2,16 +2,29 @@
 
 import argparse
 import contextlib
+import gc
 import importlib
 import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NoReturn
 
 from pyport.terminal import printable
 
+Driver = Callable[[Path, bool], None]
 
-def main(argv: Sequence[str] | None = None, driver: Callable[[Path, bool], None] | None = None) -> int:
+
+def program(argv: Sequence[str] | None = None, driver: Driver | None = None) -> NoReturn:
+    """Run as a process."""
+    # Collecting Matplotlib's many objects, as it loads and at exit, takes a quarter of a short run.
+    gc.set_threshold(200_000)
+    status = main(argv, driver)
+    gc.freeze()
+    sys.exit(status)
+
+
+def main(argv: Sequence[str] | None = None, driver: Driver | None = None) -> int:
     """Run a command. Return 0 for success or a match, 1 if a port differs, 2 if it could not run."""
     words = list(sys.argv[1:] if argv is None else argv)
     while "--predict" in words[:-1]:  # or argparse would take -5,3 for an option

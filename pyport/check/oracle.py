@@ -6,7 +6,7 @@ from typing import Any
 
 from pyport.check.record import HELPERS, Coursework
 from pyport.check.recording import Function, Recording
-from pyport.parity import binary, calls, mfile, scripts, sources
+from pyport.parity import binary, calls, mfile, scripts
 from pyport.parity.errors import OctaveError
 from pyport.parity.locate import octave_command
 from pyport.parity.session import Session
@@ -34,7 +34,7 @@ class Oracle:
     ) -> list[list[Any] | None]:
         """Likewise for a handle. A new `salt` asks again what has been asked before."""
         answers = self._recording.answers
-        keys = [sources.digest(binary.encode([handle, arguments, nout, salt])) for arguments, nout in cases]
+        keys = [binary.digest([handle, arguments, nout, salt]) for arguments, nout in cases]
         new = {key: case for key, case in zip(keys, cases, strict=True) if key not in answers}
         if new and self.can_run:
             try:

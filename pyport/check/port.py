@@ -120,7 +120,7 @@ class Port:
         reached = [definition]
         for current in reached:
             names = mentioned(current.node)
-            renamed = ast.walk(self.trees[current.file])
+            renamed = self._nodes[current.file]
             names |= {node.name for node in renamed if isinstance(node, ast.alias) and node.asname in names}
             for name in sorted(names):
                 found = [d for d in self.definitions if d.name == name]
@@ -134,8 +134,8 @@ class Port:
         """Whether the port, as it runs, could give these globals of a function's new values."""
         stores = [
             node.id if isinstance(node, ast.Name) else node.attr
-            for file, tree in self.trees.items()
-            for node in ast.walk(tree)
+            for file, nodes in self._nodes.items()
+            for node in nodes
             if isinstance(node, ast.Attribute) or (isinstance(node, ast.Name) and file == definition.file)
             if isinstance(node.ctx, ast.Store)
         ]
@@ -143,37 +143,30 @@ class Port:
 
     def strings(self) -> list[str]:
         """Return the string literals, any of which may name a data file."""
-        return [text for tree in self.trees.values() for text in string_literals(tree)]
+        return [text for nodes in self._nodes.values() for text in string_literals(nodes)]
 
     @functools.cached_property
     def shared_names(self) -> frozenset[str]:
         """The names that one file may be taking from another."""
-        names = {d.name for d in self.definitions}
-        for tree in self.trees.values():
-            imports = [
-                alias
-                for node in ast.walk(tree)
-                if isinstance(node, ast.Import | ast.ImportFrom)
-                for alias in node.names
-            ]
+        names = {definition.name for definition in self.definitions}
+        for file, nodes in self._nodes.items():
+            imports = [node for node in nodes if isinstance(node, ast.alias)]
             modules = {(alias.asname or alias.name).split(".")[-1] for alias in imports}
             names |= {alias.name for alias in imports}
-            for node in ast.walk(tree):
-                if isinstance(node, ast.Attribute) and mentioned(node.value) & modules:
+            for node in nodes:
+                if (
+                    isinstance(node, ast.Attribute)
+                    and getattr(node.value, "id", getattr(node.value, "attr", "")) in modules
+                ):
                     names.add(node.attr)
-            stars = [
-                n.module or ""
-                for n in ast.walk(tree)
-                if isinstance(n, ast.ImportFrom) and n.names[0].name == "*"
-            ]
-            if any(file.stem == module.split(".")[-1] for module in stars for file in self.trees):
-                names |= {
-                    name
-                    for node in tree.body
-                    if isinstance(node, ast.FunctionDef)
-                    for name in mentioned(node)
-                }
+                elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+                    if any(other.stem == (node.module or "").split(".")[-1] for other in self.trees):
+                        names = names.union(*(mentioned(d.node) for d in self.definitions if d.file == file))
         return frozenset(names)
+
+    @functools.cached_property
+    def _nodes(self) -> dict[Path, list[ast.AST]]:
+        return {file: list(ast.walk(tree)) for file, tree in self.trees.items()}
 
     def _imported(self, file: Path) -> list[Path]:
         nodes = [node for node in ast.walk(self.trees[file]) if isinstance(node, ast.Import | ast.ImportFrom)]

@@ -138,7 +138,7 @@ class Mender:
         matched = f"With this change {f'all {count} calls match' if count > 1 else 'the call matches'}"
         if confirmed:
             return f"{matched}, and Octave confirms it on {confirmed} varied input{'s' * (confirmed > 1)}."
-        if len({binary.encode(outcome.call.arguments) for outcome in attempt.outcomes}) > 1:
+        if len({binary.digest(outcome.call.arguments) for outcome in attempt.outcomes}) > 1:
             return f"{matched}."
         return f"{matched}. It rests on one call." if trap.rank < LOOSE else ""
 

@@ -51,10 +51,10 @@ def answered(attempt: Attempt, oracle: Oracle, vary: Any) -> list[Call]:
     for base in [outcome.call for outcome in smallest[:1] + smallest[1:][-1:]]:
         nout = next((k for k, v in enumerate(base.outputs) if isinstance(v, Opaque)), len(base.outputs))
         cases = {
-            binary.encode(arguments): arguments
+            binary.digest(arguments): arguments
             for arguments in vary(base.arguments, np.random.default_rng(SEED))
         }
-        cases.pop(binary.encode(base.arguments), None)
+        cases.pop(binary.digest(base.arguments), None)
         for arguments, outputs in zip(
             cases.values(), oracle.call(function, [(a, nout) for a in cases.values()]), strict=True
         ):

@@ -1,6 +1,7 @@
 """Find a text table's separator, header and first row."""
 
 import csv
+import itertools
 import re
 import statistics
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _MARKER = rf"(?!{SPREADSHEET_ERROR})[#%]"
 _NO_CONTENT = re.compile(rf"""[\s,;"\x1a]*$|\s*{_MARKER}|\s*```|sep=.\s*$""")
 _END_COMMENT = re.compile(rf"(?:\s+|(?<=\d)(?=#|% ?[A-Za-z])){_MARKER}(?!\s*(?:$|[,;\t])).*")
+_STARTS_WITH_NUMBER = re.compile(r'[\s"]*[-+.\d]')
+ROWS_SAMPLED = 25
 _UNITS = re.compile(r"[(\[].*[)\]]")
 
 
@@ -48,12 +51,17 @@ def lines_with_content(text: str) -> Iterator[Line]:
     for count, match in enumerate(_LINE.finditer(text), 1):
         line = match[1]
         if not _NO_CONTENT.match(line):
-            has_comment = ("#" in line or "%" in line) and re.match(r'[\s"]*[-+.\d]', line)
+            has_comment = ("#" in line or "%" in line) and _STARTS_WITH_NUMBER.match(line)
             yield Line(count, _END_COMMENT.sub("", line) if has_comment else line)
 
 
-def find_layout(lines: list[Line]) -> Layout:
+def find_layout(text: str) -> Layout:
     """Work out the layout from the first lines with content."""
+    lines, numeric = [], 0
+    for line in itertools.islice(lines_with_content(text), 500):
+        lines.append(line)
+        if (numeric := numeric + bool(_STARTS_WITH_NUMBER.match(line.text))) == ROWS_SAMPLED:
+            break
     if not lines:
         raise ValueError("there are no rows of numbers in it")
     separator = _separator([line.text for line in lines])

@@ -2,8 +2,8 @@
 
 import array
 import contextlib
-import itertools
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from pyport.compat import cells
 from pyport.compat.layout import Layout, Line, find_layout, lines_with_content
 
 LARGEST_FILE = 2 * 2**30
+HEAD = 65536  # bytes that are enough to show the layout
 ENCODINGS = ["ascii", "utf_8", "utf_16", "gb18030", "cp1252"]
 
 
@@ -26,37 +27,51 @@ class Table(NamedTuple):
 
 def read_table(path: str | os.PathLike[str]) -> Table:
     """Read the table in a text file."""
-    from charset_normalizer import from_bytes
-
     path = Path(path)
-    if path.stat().st_size > LARGEST_FILE:
+    size = path.stat().st_size
+    if size > LARGEST_FILE:
         raise ValueError(f"{path} is over the limit of 2 GiB; split it, or save it as a .mat file")
-    matches = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1, steps=2)
-    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)  # valid UTF-8 is UTF-8
-    if match is None or "\0" in str(match):
-        raise ValueError(f"{path} is not a text table; save it as CSV (UTF-8)")
-    text, encoding = str(match), match.encoding
     try:
-        return _parse(text, path, "utf-8-sig" if encoding == "utf_8" else encoding)
+        # Most tables are plain below their header. NumPy reads those, and refuses any other.
+        if path.is_file() and path.suffix not in (".gz", ".bz2", ".xz", ".lzma"):
+            with contextlib.suppress(ValueError), path.open("rb") as file:
+                return _read_plain(
+                    path, *_decode(file.read(HEAD) + file.readline() + file.read(file.tell() % 2))
+                )
+        text, _ = _decode(path.read_bytes())
+        if len(re.findall("^# name: ", text, re.MULTILINE)) > 1:
+            raise ValueError("it holds several Octave variables; save them with: save('-v7', 'name.mat')")
+        layout = find_layout(text)
+        body = (line for line in lines_with_content(text) if line.number >= layout.first_line)
+        return Table(_read_cell_by_cell(body, layout), layout.names)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _parse(text: str, path: Path, encoding: str) -> Table:
-    layout = find_layout(list(itertools.islice(lines_with_content(text), 200)))
-    if path.is_file() and not path.suffix.endswith(("gz", "bz2", "xz", "lzma")):
-        # Most tables are plain below their header. NumPy refuses any that is not.
-        with contextlib.suppress(ValueError):
-            values = np.loadtxt(
-                path, delimiter=layout.separator, comments=None, skiprows=layout.first_line - 1,
-                encoding=encoding, quotechar='"', ndmin=2,
-            )  # fmt: skip
-            if values.shape[1] == len(layout.columns):
-                return Table(values, layout.names)
-    if text.count("\n# name: ") + text.startswith("# name: ") > 1:
-        raise ValueError("it holds several Octave variables; save them with: save('-v7', 'name.mat')")
-    body = (line for line in lines_with_content(text) if line.number >= layout.first_line)
-    return Table(_read_cell_by_cell(body, layout), layout.names)
+def _decode(raw: bytes) -> tuple[str, str]:
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(raw, cp_isolation=ENCODINGS, threshold=1, steps=1, chunk_size=128)
+    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)  # valid UTF-8 is UTF-8
+    if match is None or "\0" in str(match):
+        raise ValueError("it is not a text table; save it as CSV (UTF-8)")
+    return str(match), "utf-8-sig" if match.encoding == "utf_8" else match.encoding
+
+
+def _read_plain(path: Path, head: str, encoding: str) -> Table:
+    layout = find_layout(head)
+    values = np.loadtxt(
+        path,
+        delimiter=layout.separator,
+        comments=None,
+        skiprows=layout.first_line - 1,
+        encoding=encoding,
+        quotechar='"',
+        ndmin=2,
+    )
+    if values.shape[1] != len(layout.columns):
+        raise ValueError("the first rows are unlike the rest")
+    return Table(values, layout.names)
 
 
 def _read_cell_by_cell(lines: Iterable[Line], layout: Layout) -> np.ndarray[Any, np.dtype[np.float64]]:

@@ -7,12 +7,13 @@ it with no conversion of ours.
 import io
 import math
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from pyport.parity import sources
 from pyport.parity.values import Array, Handle, Opaque, cell_of, is_sparse, struct_array
 
 _HEADER = b"Octave-1-L\0"
@@ -25,18 +26,27 @@ _PREFIXES = {np.dtype(code): prefix for prefix, code in _DTYPES.items()}
 _STORAGE = ["u1", "u2", "u4", "i1", "i2", "i4", "f4", "f8", "u8", "i8"]
 
 
-def encode(value: Any, name: str = "<cell-element>") -> bytes:
-    """Return one variable's bytes. Bytes that `encode` returned before pass through."""
-    if isinstance(value, bytes):
+class Encoded(list[bytes]):
+    """A variable's bytes, in pieces so that large arrays are copied only once. It can go inside another."""
+
+
+def encode(value: Any, name: str = "<cell-element>") -> Encoded:
+    """Return one variable's bytes. A list stands for a cell."""
+    if isinstance(value, Encoded):
         return value
     kind, body = _body(value)
-    return b"".join([_counted(name), b"\0\0\0\0\0\xff", _counted(kind), *body])
+    return Encoded([_counted(name) + b"\0\0\0\0\0\xff" + _counted(kind), *body])
+
+
+def digest(value: Any) -> str:
+    """Return a name for a value. Recordings are keyed by it, so the bytes of a value must never change."""
+    return sources.digest(*encode(value))
 
 
 def write(path: Path, variables: dict[str, Any]) -> None:
     """Write a file that Octave's `load` reads."""
     with path.open("wb") as file:
-        file.writelines([_HEADER, *(encode(value, name) for name, value in variables.items())])
+        file.writelines([_HEADER, *_fields(variables)])
 
 
 def read(path: Path) -> Iterator[tuple[str, Any]]:
@@ -65,9 +75,9 @@ def _body(value: Any) -> tuple[str, list[bytes]]:
     if isinstance(value, Opaque):
         value = {_TAG: value.kind}
     if isinstance(value, dict):
-        return "scalar struct", [_ints(len(value)), *(encode(item, name) for name, item in value.items())]
+        return "scalar struct", [_ints(len(value)), *_fields(value)]
     if isinstance(value, list):
-        return "cell", [_shape((1, len(value))), *map(encode, value)]
+        return "cell", [_shape((1, len(value))), *_items(value)]
     if is_sparse(value):
         indices = [index.astype("<i4").tobytes() for index in (value.indptr, value.indices)]
         kind = f"sparse {_PREFIXES[value.dtype]}matrix"
@@ -84,9 +94,17 @@ def _body(value: Any) -> tuple[str, list[bytes]]:
         padded = np.frombuffer(b"".join(row.ljust(width) for row in rows), "u1").reshape(len(rows), width)
         return "sq_string", [_shape(padded.shape), padded.tobytes("F")]
     if value.dtype.names is not None:
-        fields = [encode(value[name], name) for name in value.dtype.names]
-        return "struct", [_shape(value.shape), _ints(len(fields)), *fields]
-    return "cell", [_shape(value.shape), *map(encode, value.ravel("F"))]
+        fields = {name: value[name] for name in value.dtype.names}
+        return "struct", [_shape(value.shape), _ints(len(fields)), *_fields(fields)]
+    return "cell", [_shape(value.shape), *_items(value.ravel("F"))]
+
+
+def _items(values: Iterable[Any]) -> list[bytes]:
+    return [piece for value in values for piece in encode(value)]
+
+
+def _fields(values: dict[str, Any]) -> list[bytes]:
+    return [piece for name, value in values.items() for piece in encode(value, name)]
 
 
 def _numbers(array: Array) -> list[bytes]:

@@ -35,7 +35,7 @@ def run_python(script: Path, driver: Path, timeout: float) -> Run:
         tree = ast.parse(script.read_bytes(), script)
     except SyntaxError as error:
         return Run(error=f"{script.name} line {error.lineno}: {error.msg}")
-    strings = string_literals(tree)
+    strings = string_literals(ast.walk(tree))
     with tempfile.TemporaryDirectory(prefix="pyport-") as root:
         stage = Stage(Path(root).resolve() / "copy")
         stage.add_script(script, strings, set(mfile.NAME.findall(ast.unparse(tree).replace(".", " "))))

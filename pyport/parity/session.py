@@ -30,6 +30,12 @@ HELPERS = Path(__file__).parent / "octave"
 OPTIONS = ["--no-init-file", "--no-history", "--no-window-system", "--quiet"]
 MOST_PRINTED = 256 * 2**20
 SECONDS_TO_START = 120
+# One command serves every request, each signalled by a newline: a prompt would cost 5 ms each time.
+_SERVE = (
+    'try, builtin("addpath", [builtin("getenv", "PYPORT_FOLDER"), "/helpers"]); __pyport_start__; '
+    'while builtin("fread", 0, 1), __pyport_serve__; end; '
+    'catch fault, builtin("fputs", 2, fault.message); end; builtin("exit", 1);'
+)
 
 
 class Session:
@@ -123,7 +129,7 @@ class _Octave:
         listening = (self.process.stderr, done.encode(), self._events)
         threading.Thread(target=_listen, args=listening, daemon=True).start()
         self._started = False
-        self._send('builtin("addpath", [builtin("getenv", "PYPORT_FOLDER"), "/helpers"]); __pyport_start__;')
+        self._send(_SERVE)
 
     def wait_until_ready(self) -> None:
         if not self._started:
@@ -134,7 +140,7 @@ class _Octave:
         binary.write(self.folder / "request", request)
         self.wait_until_ready()
         os.truncate(self.folder / "printed", 0)
-        self._send("__pyport_serve__;")
+        self._send("")
         self._wait(timeout)
         reply = dict(binary.read(self.folder / "reply"))
         if "fault" in reply:
@@ -144,10 +150,7 @@ class _Octave:
     def _send(self, line: str) -> None:
         assert self.process.stdin
         with contextlib.suppress(OSError):  # if it has ended, the wait that follows says so
-            guarded = (
-                f'try, {line} catch fault, builtin("fputs", 2, fault.message); builtin("exit", 1); end\n'
-            )
-            os.write(self.process.stdin.fileno(), guarded.encode())
+            os.write(self.process.stdin.fileno(), f"{line}\n".encode())
 
     def _wait(self, timeout: float) -> None:
         deadline = time.monotonic() + timeout

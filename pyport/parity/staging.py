@@ -33,13 +33,9 @@ def walk(folder: str | Path, above: tuple[str, ...] = ()) -> Iterator[str]:
             yield from () if exists(join(entry.path, "pyvenv.cfg")) else walk(entry.path, (*above, real))
 
 
-def string_literals(tree: ast.AST) -> list[str]:
+def string_literals(nodes: Iterable[ast.AST]) -> list[str]:
     """Return the strings in Python code."""
-    return [
-        node.value
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    ]
+    return [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
 
 
 class Stage:

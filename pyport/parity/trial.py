@@ -102,7 +102,7 @@ class Trial:
 
     def digest(self) -> str:
         """Name this call in a recording."""
-        return sources.digest(b"%d " % self.nout, *self.sent)
+        return binary.digest([self.nout, *self.sent])
 
     def call_text(self, index: int, count: int) -> str:
         """Write the call for a message."""

@@ -7,28 +7,44 @@ from pyport.regression.extended import residual_products
 from pyport.regression.inputs import Array
 
 EPS = np.finfo(float).eps
-WELL_CONDITIONED = 1e4  # of the scaled Gram matrix; below it, refining in doubles leaves about 12 digits
+# Condition numbers of the scaled Gram matrix. Below the first, one refinement in doubles leaves about
+# 12 digits. Below the second, a further one shows whether it has.
+WELL_CONDITIONED, WORTH_TRYING = 1e4, 1e9
+SMALL = 100_000  # values of X; the careful way costs little on so few
+SETTLED = 1e-11
 MOST_REFINEMENTS = 4
 
 
 def solve(table: Centred, gram: Array, names: list[str]) -> tuple[Array, float]:
     """Return theta and the sum of the squared residuals."""
-    inverse = well_conditioned_inverse(gram)
-    if inverse is None:
-        return _by_qr(table, names)
-    theta = inverse @ gram[:-1, -1]
-    products = table.residuals(theta)
-    correction = inverse @ products[:-1]
-    return table.uncentre(theta + correction), max(0.0, products[-1] - correction @ products[:-1])
+    scaled, scales = _scaled(gram)
+    condition = condition_number(gram)
+    if condition < (WORTH_TRYING if table.X.size > SMALL else WELL_CONDITIONED):
+        inverse = np.linalg.inv(scaled) / scales
+        theta = inverse @ gram[:-1, -1]
+        for refinement in range(2):
+            products = table.residuals(theta)
+            correction = inverse @ products[:-1]
+            before, after = table.uncentre(theta), table.uncentre(theta := theta + correction)
+            if condition < WELL_CONDITIONED or (refinement and _is_settled(after - before, after)):
+                return after, max(0.0, products[-1] - correction @ products[:-1])
+    return _by_qr(table, names)
 
 
-def well_conditioned_inverse(gram: Array) -> Array | None:
-    """Return the inverse of the features' Gram matrix, unless too many digits would be lost."""
+def condition_number(gram: Array) -> float:
+    """Return that of the features' Gram matrix, with each column scaled to length 1."""
+    eigenvalues = np.linalg.eigvalsh(_scaled(gram)[0])
+    return eigenvalues[-1] / eigenvalues[0] if eigenvalues[0] > 0 else np.inf  # type: ignore[no-any-return]
+
+
+def _scaled(gram: Array) -> tuple[Array, Array]:
     norms = np.sqrt(gram.diagonal()[:-1])
-    scales = np.outer(norms, norms)
-    scaled = gram[:-1, :-1] / scales
-    eigenvalues = np.linalg.eigvalsh(scaled)
-    return np.linalg.inv(scaled) / scales if eigenvalues[-1] < WELL_CONDITIONED * eigenvalues[0] else None  # type: ignore[no-any-return]
+    scales = norms[:, None] * norms
+    return gram[:-1, :-1] / scales, scales
+
+
+def _is_settled(correction: Array, theta: Array) -> bool:
+    return bool((np.abs(correction) <= SETTLED * np.abs(theta)).all())
 
 
 def triangle(table: Centred, names: list[str]) -> Array:
@@ -70,6 +86,6 @@ def _by_qr(table: Centred, names: list[str]) -> tuple[Array, float]:
         correction = np.linalg.solve(factor, half)
         correction[:ones] -= shift @ correction[ones:]
         theta = theta + correction
-        if (np.abs(correction) <= 1e-11 * np.abs(theta)).all():
+        if _is_settled(correction, theta):
             break
     return theta, max(0.0, squares - half @ half)

@@ -122,7 +122,7 @@ def fit(
 def _descend(
     table: Centred, gram: Array, names: list[str], alpha: float | None, tolerance: float, max_steps: int
 ) -> tuple[Array, float, tuple[Any, ...]]:
-    if direct.well_conditioned_inverse(gram) is None:
+    if direct.condition_number(gram) > direct.WELL_CONDITIONED:
         direct.triangle(table, names)  # refuses collinear columns
     scaled = Scaled(table, gram)
     alpha = scaled.alpha if alpha is None else as_number(alpha, "alpha")

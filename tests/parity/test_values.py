@@ -36,7 +36,7 @@ def test_a_value_arrives_as_documented_and_comes_back(octave, value, described):
 @pytest.mark.parametrize("value", [value for value, _ in VALUES])
 def test_json_keeps_every_bit(value):
     text = json.dumps(jsonvalues.to_json(to_octave(value)), allow_nan=False)
-    assert binary.encode(jsonvalues.from_json(json.loads(text))) == binary.encode(to_octave(value))
+    assert binary.digest(jsonvalues.from_json(json.loads(text))) == binary.digest(to_octave(value))
 
 
 @pytest.mark.parametrize(

@@ -141,3 +141,13 @@ def test_extra_memory_is_well_under_a_copy():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes / 5
+
+
+@pytest.mark.parametrize("gap", [1e-2, 1e-3, 1e-4, 1e-7])
+def test_large_ill_conditioned_data_keeps_its_digits(gap):
+    """Repeating the rows makes the data large, and leaves the solution as it was."""
+    t, noise, error = np.random.default_rng(1).normal(size=(3, 60))
+    X, y = np.c_[t, t + gap * noise], 1 + t + error
+    np.testing.assert_allclose(
+        fit(np.tile(X, (1000, 1)), np.tile(y, 1000)).theta, exact_solution(X, y), rtol=3e-11
+    )
