@@ -1,0 +1,3 @@
+function student = bestStudent(marks)
+  [~, student] = max(sum(standardise(marks), 2));
+end
