@@ -7,7 +7,7 @@ import numpy as np
 
 from pyport import cli, computecost, gradientdescent, plotdata
 from pyport.compat import fprintf, load, pause
-from pyport.regression.inputs import require_two_columns
+from pyport.regression.inputs import Array, require_two_columns
 from pyport.regression.stability import require_stable
 
 
@@ -25,7 +25,7 @@ def main(path: Path, pauses: bool = True) -> None:
         pause()
 
     x = np.column_stack([np.ones(n), data[:, 0]])
-    Theta = np.zeros(2)
+    Theta: Array = np.zeros(2)
     noi = 1500
     Alpha = 0.01
 

@@ -83,8 +83,8 @@ def _parser() -> argparse.ArgumentParser:
     check = commands.add_parser(
         "check",
         help="show where and why a Python port differs from its Octave original",
-        description="Record the driver's calls in Octave and replay them on the port. This runs the code that "
-        "it is given. Exit status: 0 if the port matches, 1 if it differs, 2 if that is not known.",
+        description="Record the driver's calls in Octave and replay them on the port. This runs the code "
+        "that it is given. Exit status: 0 if the port matches, 1 if it differs, 2 if that is not known.",
     )
     check.add_argument(
         "driver", type=Path, metavar="DRIVER.m", help="the Octave script that calls the functions"

@@ -5,7 +5,12 @@ import pytest
 
 @pytest.mark.parametrize(
     ("folder", "allowed"),
-    [("regression", {"regression"}), ("compat", {"compat"}), ("parity", {"parity"}), ("check", {"check", "parity"})],
+    [
+        ("regression", {"regression"}),
+        ("compat", {"compat"}),
+        ("parity", {"parity"}),
+        ("check", {"check", "parity"}),
+    ],
 )
 def test_the_wings_stand_apart(root, folder, allowed):
     code = "".join(file.read_text() for file in (root / "pyport" / folder).rglob("*.py"))
@@ -13,7 +18,9 @@ def test_the_wings_stand_apart(root, folder, allowed):
 
 
 def test_importing_pyport_loads_nothing_heavy(python):
-    program = "import sys, pyport.cli, pyport.compat; print({'scipy', 'matplotlib', 'oct2py'} & sys.modules.keys())"
+    program = (
+        "import sys, pyport.cli, pyport.compat; print({'scipy', 'matplotlib', 'oct2py'} & sys.modules.keys())"
+    )
     assert python("-c", program).stdout == "set()\n"
 
 

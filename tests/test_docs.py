@@ -20,26 +20,38 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(language):
-    return [block for page in PAGES for block in re.findall(f"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]
+    return [
+        block
+        for page in PAGES
+        for block in re.findall(f"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+    ]
 
 
 @pytest.mark.parametrize("block", blocks("console"), ids=lambda block: block.splitlines()[0])
 def test_commands(block):
     command, shown = block.removeprefix("$ ").split("\n", 1)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(command, shell=True, cwd=ROOT, env=os.environ | {"PATH": path}, capture_output=True, text=True)
-    assert doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS), done.stdout + done.stderr
+    done = subprocess.run(
+        command, shell=True, cwd=ROOT, env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    assert doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS), (
+        done.stdout + done.stderr
+    )
 
 
 @pytest.mark.parametrize("block", blocks("pycon"), ids=range(len(blocks("pycon"))))
 def test_sessions(block, monkeypatch):
     monkeypatch.chdir(ROOT)
-    failed, tried = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(block, {}, "page", None, 0))
+    failed, tried = doctest.DocTestRunner().run(
+        doctest.DocTestParser().get_doctest(block, {}, "page", None, 0)
+    )
     assert tried
     assert not failed
 
 
-@pytest.mark.parametrize("function", [pyport.computecost, pyport.gradientdescent, pyport.fit, printing.sprintf])
+@pytest.mark.parametrize(
+    "function", [pyport.computecost, pyport.gradientdescent, pyport.fit, printing.sprintf]
+)
 def test_docstrings(function):
     failed, tried = doctest.testmod(sys.modules[function.__module__])
     assert tried

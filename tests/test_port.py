@@ -52,12 +52,12 @@ def test_figure(parity, trucks):
 
 
 def test_driver(parity, identical, root):
-    """Its output byte for byte, every variable (both predictions among them), and its figure."""
-    run = parity.script(
-        "RunLinearRegression", root / "pyport/RunLinearRegression.py", styles=True, **identical
-    )
+    """Its output byte for byte, its variables, and its figure."""
+    variables = ["data", "x", "Y", "n", "Theta", "noi", "Alpha", "j", "predict1", "predict2"]
+    script = root / "pyport/RunLinearRegression.py"
+    run = parity.script("RunLinearRegression", script, variables=variables, styles=True, **identical)
     assert run.printed.encode() == (root / "tests/expected_output.txt").read_bytes()
-    assert {"predict1", "predict2"} <= run.variables.keys()
+
     assert run.figures[0].legend == ["Training data", "Linear regression"]
 
 

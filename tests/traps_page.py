@@ -23,7 +23,10 @@ This page is made from the rules in `pyport/check/traps/`. To add a trap, write 
 def page():
     rows = []
     for trap in sorted(TRAPS, key=lambda trap: trap.rank):
-        code = ("<br>".join(f"`{line}`" for line in text.splitlines()) for text in (trap.x, trap.octave, trap.wrong, trap.right))
+        code = (
+            "<br>".join(f"`{line}`" for line in text.splitlines())
+            for text in (trap.x, trap.octave, trap.wrong, trap.right)
+        )
         why = trap.why.replace("*", r"\*")
         rows.append(f"| {why[0].upper()}{why[1:]}. | {' | '.join(code)} |\n")
     return INTRODUCTION + "".join(rows)

@@ -4,6 +4,7 @@ The caller is replayed with its wrong helpers mended, or answered for by Octave.
 it inherits. If it still differs, the fault is its own too.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from pyport.check.outcomes import Subject, python_outputs
 from pyport.check.recording import Call, Function
 from pyport.check.verdict import Verdict
 from pyport.check.worker import Stub
-from pyport.parity.compare import Tolerance, differences
+from pyport.parity.compare import differences
+from pyport.parity.tolerance import Tolerance
 from pyport.parity.values import Handle, can_travel
 
 MOST_NEW_CALLS = 500
@@ -70,7 +72,7 @@ class Answers:
         if outputs is None:
             return None
         call = Call(arguments, outputs, count, seconds=like.seconds)
-        if subject.function.sampled and len(arguments) == len(like.arguments):
+        if len(arguments) == len(like.arguments):
             self.unrecorded.append((subject.function, call))
         return call
 
@@ -89,8 +91,13 @@ def helpers_of(judge: Judge, verdict: Verdict, others: list[Verdict]) -> list[Ve
 
 def look_between_samples(judge: Judge, answers: Answers, verdict: Verdict, verdicts: list[Verdict]) -> None:
     """A helper that matches its sample may be wrong on a call that was not recorded. Try the caller's own."""
-    helpers = [h for h in helpers_of(judge, verdict, verdicts) if h.status == "same" and h.function.sampled]
     assert verdict.attempt
+    is_new_input = not verdict.attempt.failures[0].call.number
+    helpers = [
+        h
+        for h in helpers_of(judge, verdict, verdicts)
+        if h.status == "same" and (h.function.sampled or is_new_input)
+    ]
     if not helpers or verdict.attempt.fatal:
         return
     answers.unrecorded.clear()
@@ -105,31 +112,23 @@ def look_between_samples(judge: Judge, answers: Answers, verdict: Verdict, verdi
             attempt.outcomes = helper.attempt.outcomes + wrong
             if (found := judge.conclude(attempt)).status == "differs":
                 helper.function.calls += [outcome.call for outcome in wrong]
-                vars(helper).update(vars(found))
+                helper.become(found)
 
 
 def alone(judge: Judge, answers: Answers, verdict: Verdict, wrong: list[Verdict], mended: Subject) -> Verdict:
     """Judge a caller apart from its `wrong` helpers. `mended` has the repairs of those that have one."""
     unmended = [helper for helper in wrong if not helper.repair]
+    names = ", ".join(helper.function.name for helper in wrong)
     tries = []
     for style in STYLES if unmended else STYLES[:1]:
         tries.append(judge.subject(mended.but(stubs=answers.stubs(unmended, style))))
         if tries[-1].status in ("same", "not_comparable"):
-            break
-    names = ", ".join(helper.function.name for helper in wrong)
-    if tries[-1].status in ("same", "not_comparable"):
-        verdict.cause = f"it is wrong only through {names}"
-    else:
-        for own in tries:
-            if (
-                own.status == "differs"
-                and own.attempt
-                and not any(o.reply.error for o in own.attempt.outcomes)
-            ):
-                own.details.append(f"This is with {names} put right, so it is a fault of its own.")
-                return own
-        if not unmended:
-            return tries[0]
-        verdict.cause = f"it calls {names}; check it again once that is mended"
-    verdict.status, verdict.details = "inherits", []
-    return verdict
+            return replace(verdict, status="inherits", cause=f"it is wrong only through {names}", details=[])
+    for own in tries:
+        # With a stand-in, an error may be the stand-in's doing.
+        if own.attempt and not (unmended and any(outcome.reply.error for outcome in own.attempt.outcomes)):
+            own.details.append(f"This is with {names} put right, so it is a fault of its own.")
+            return own
+    return replace(
+        verdict, status="inherits", cause=f"it calls {names}; check it again once that is mended", details=[]
+    )

@@ -13,7 +13,8 @@ from pyport.check.outcomes import Outcome, Subject, python_outputs
 from pyport.check.recording import Call
 from pyport.check.replay import Replayer
 from pyport.parity import noise
-from pyport.parity.compare import Difference, Tolerance, scale
+from pyport.parity.compare import Difference
+from pyport.parity.tolerance import Tolerance, scale
 from pyport.parity.values import Array, contents, transform
 
 SLOW = 0.5  # seconds in Octave; a slower call is rerun only if the two nearly agree

@@ -43,7 +43,7 @@ class Struct(dict[str, Any]):
             raise AttributeError(name)
         return self[name]
 
-    __setattr__ = dict.__setitem__  # type: ignore[assignment]
+    __setattr__ = dict.__setitem__
 
 
 def to_python(value: Any, style: Style, call_handle: Any = None) -> Any:

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import asttokens.util
 
@@ -61,7 +62,7 @@ def _edit(site: Site, text: str) -> Edit | None:
         return None
     if isinstance(site.node, ast.expr) and not isinstance(site.node, ast.Tuple | ast.Slice):
         # Bracket it only where that changes its meaning.
-        statement = site.node
+        statement: Any = site.node
         while not isinstance(statement, ast.stmt):
             statement = source.parents[statement]
         first, last = source.marks.get_text_range(statement, padded=False)

@@ -9,7 +9,8 @@ from pyport.check.conventions import is_whole
 from pyport.check.oracle import Oracle
 from pyport.check.outcomes import Attempt, Outcome
 from pyport.parity import noise
-from pyport.parity.compare import Difference, Tolerance, differences, largest, scale
+from pyport.parity.compare import Difference, differences
+from pyport.parity.tolerance import Tolerance, largest, scale
 
 # The iterative solvers of Octave and of SciPy, by how closely two right ones agree on their defaults.
 OPTIMISERS = {
@@ -41,8 +42,9 @@ def excuse(attempt: Attempt, python_names: set[str], conditioning: Conditioning,
     if any(outcome.changes or outcome.reply.error for outcome in failures):
         return ""
     # A function that seeds the generator can leave it just as it found it.
-    if "<seeds>" in names or all(outcome.call.random for outcome in failures):
-        if "<seeds>" in names or not _keep_steady_differences(attempt, oracle):
+    seeds = "<seeds>" in names and any(call.random for call in attempt.subject.function.calls)
+    if seeds or all(outcome.call.random for outcome in failures):
+        if seeds or not _keep_steady_differences(attempt, oracle):
             return "it draws random numbers, and the two languages draw different ones"
         return ""
     hidden = sorted(names & HIDDEN_STATE.keys() - ({"global"} if attempt.subject.with_globals else set()))

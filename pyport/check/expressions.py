@@ -17,7 +17,7 @@ Node = Callable[[Scope], Any]
 
 _TOKEN = re.compile(r"\s*((?:\d+(?:\.(?![*/^'])\d*)?|\.\d+)(?:[eE][-+]?\d+)?|\w+|\.[*/^']|[<>=!~]=|\S)")
 _SAME_NAME = "sin cos tan sinh cosh tanh exp log log2 log10 log1p expm1 sqrt abs sign floor ceil"
-_FUNCTIONS = {name: getattr(np, name) for name in _SAME_NAME.split()} | {
+_FUNCTIONS: dict[str, Any] = {name: getattr(np, name) for name in _SAME_NAME.split()} | {
     "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan,
     "sum": lambda a: a.sum(axis=int(len(a) == 1), keepdims=True),
 }  # fmt: skip

@@ -41,11 +41,15 @@ def for_missing(judge: Judge, verdict: Verdict, settings: Settings, taken: set[s
     )[:MOST_TRIED]:
         is_unique = sum(d.name == definition.name for d in judge.port.definitions) == 1
         name = definition.name if is_unique else f"{judge.port.name(definition.file)}:{definition.name}"
-        subject = Subject(function, definition, dataclasses.replace(settings, python=name), judge.version)
-        if _works(judge, subject):
-            verdict.cause += f", but {definition.name} at {judge.port.place(definition)} matches its calls"
-            verdict.settings = subject.settings.to_paste(function.name)
-            return
+        by_name = _order_by_name(function.inputs[: max(counts)], definition.parameters)
+        for order in [None] if by_name == function.inputs[: max(counts)] else [None, by_name]:
+            renamed = dataclasses.replace(settings, python=name, arguments=order or settings.arguments)
+            if _works(judge, Subject(function, definition, renamed, judge.version)):
+                verdict.cause += (
+                    f", but {definition.name} at {judge.port.place(definition)} matches its calls"
+                )
+                verdict.settings = renamed.to_paste(function.name)
+                return
 
 
 def for_failing(judge: Judge, verdict: Verdict) -> None:
@@ -68,6 +72,14 @@ def _works(judge: Judge, subject: Subject) -> bool:
     return bool(calls) and not judge.replayer.search(subject, calls, CONVENTIONS_TRIED).failures
 
 
+def _order_by_name(inputs: list[str], parameters: list[str]) -> list[str]:
+    """Put each input where its namesake is among the parameters, and the others in the gaps."""
+    by_name = {normalise(name): name for name in inputs}
+    named = [name if name in inputs else by_name.get(normalise(name)) for name in parameters]
+    others = (name for name in inputs if name not in named)
+    return list(filter(None, (name or next(others, None) for name in named)))
+
+
 def _takes(definition: Definition, count: int) -> bool:
     signature, most = definition.signature, len(definition.parameters)
     return signature is not None and most - len(signature.defaults) <= count <= most
@@ -79,18 +91,15 @@ def _alternatives(verdict: Verdict) -> Iterator[tuple[dict[str, Any], str]]:
     count = max(len(call.arguments) for call in function.calls)
     inputs, parameters = function.inputs[:count], definition.parameters
 
-    by_name = {normalise(name): name for name in inputs}
-    named = [
-        parameter if parameter in inputs else by_name.get(normalise(parameter)) for parameter in parameters
-    ]
-    unnamed = [name for name in inputs if name not in named]
-    order = [name or (unnamed.pop(0) if unnamed else None) for name in named]
-    orders = [[name for name in order if name]]
-    if verdict.status == "could_not_call" and len(inputs) <= 4 and not any(named):
+    orders = [_order_by_name(inputs, parameters)]
+    if verdict.status == "could_not_call" and len(inputs) <= 4 and not set(inputs) & set(parameters):
         orders += map(list, itertools.permutations(inputs))
     for arguments in orders:
         if arguments != inputs and "varargin" not in inputs and arguments:
-            yield {"arguments": arguments}, f"it matches when it is given ({', '.join(arguments)})"
+            yield (
+                {"arguments": arguments},
+                f"it needs a setting: it takes its arguments as ({', '.join(arguments)})",
+            )
 
     if definition.signature:
         extras = parameters[count:] + [parameter.arg for parameter in definition.signature.kwonlyargs]
@@ -99,7 +108,10 @@ def _alternatives(verdict: Verdict) -> Iterator[tuple[dict[str, Any], str]]:
             default = defaults.get(name)
             if default is None or (isinstance(default, ast.Constant) and isinstance(default.value, bool)):
                 for value in (True, False):
-                    yield {"keywords": {name: value}}, f"it matches when it is given {name}={value}"
+                    yield (
+                        {"keywords": {name: value}},
+                        f"it needs a setting: it matches when it is given {name}={value}",
+                    )
 
     lower = {d.place for o in verdict.attempt.failures for d in o.differences if "1 less" in observation(d)}
     outputs = [name for name in function.outputs if any(f"({name})" in place for place in lower)]

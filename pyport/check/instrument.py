@@ -9,14 +9,17 @@ import re
 from pyport.parity.mfile import NAME, Function, MFile
 
 _ENTER = (
-    "; persistent __skip{id}__ = 0; __call{id}__ = --__skip{id}__ < 0; if __call{id}__, "
-    "[__call{id}__, __skip{id}__, __record{id}__] = __pyport_enter__({id}, nargin, nargout, {inputs}, {globals}); end; "
+    "; persistent __skip{id}__ = 0; __call{id}__ = --__skip{id}__ < 0; "
+    "if __call{id}__, [__call{id}__, __skip{id}__, __record{id}__] = "
+    "__pyport_enter__({id}, nargin, nargout, {inputs}, {globals}); end; "
     "unwind_protect, try; "
 )
 # A call that fails has no outputs to record. One that ran `clear` has lost its record.
 _LEAVE = (
-    "catch __failure{id}__; __call{id}__ = 0; builtin('rethrow', __failure{id}__); end; unwind_protect_cleanup, "
-    "if {still_there}__call{id}__, __pyport_leave__(__record{id}__, {outputs}); end; end_unwind_protect; "
+    "catch __failure{id}__; __call{id}__ = 0; builtin('rethrow', __failure{id}__); end; "
+    "unwind_protect_cleanup, "
+    "if {still_there}__call{id}__, __pyport_leave__(__record{id}__, {outputs}); end; "
+    "end_unwind_protect; "
 )
 
 
@@ -44,7 +47,7 @@ def instrumented(source: MFile, ids: dict[int, int], marks_lines: bool) -> str:
                 (end, fresh_line + _LEAVE.format_map(fields)),
             ]
     text = source.text
-    for offset, insertion in reversed(sorted(insertions, key=lambda item: item[0])):
+    for offset, insertion in sorted(insertions, key=lambda item: item[0])[::-1]:
         text = text[:offset] + insertion + text[offset:]
     return text
 

@@ -1,11 +1,15 @@
 """Give one function its status, on its own calls."""
 
 import ast
+import dataclasses
 from pathlib import Path
 
+import numpy as np
+
 from pyport.check import excuses
-from pyport.check.conditioning import Conditioning
+from pyport.check.conditioning import SLOW, Conditioning
 from pyport.check.config import Settings
+from pyport.check.conventions import is_whole
 from pyport.check.loader import Version
 from pyport.check.oracle import Oracle
 from pyport.check.outcomes import Attempt, Subject, python_outputs
@@ -87,8 +91,12 @@ class Judge:
         )
         if not attempt.failures:
             verdict.status, verdict.cause = _when_all_match(attempt)
+            if verdict.status == "same" and not verdict.cause and self._breaks_on_integers(attempt):
+                verdict.cause = (
+                    "it matches on floats, but silently gives other values if whole numbers come as ints"
+                )
             return verdict
-        python_names = set().union(*(mentioned(found.node) for found in self.port.reach(subject.definition)))
+        python_names = self.port.library_calls(subject.definition)
         if reason := excuses.excuse(attempt, python_names, self.conditioning, self.oracle):
             verdict.status, verdict.cause = "not_comparable", reason
             return verdict
@@ -109,6 +117,19 @@ class Judge:
         if error.startswith("NoAnswer") or all(outcome.reply.error for outcome in attempt.outcomes):
             verdict.status = "not_ported" if error.startswith("NotImplementedError") else "could_not_call"
         return verdict
+
+    def _breaks_on_integers(self, attempt: Attempt) -> bool:
+        """Octave's `1` is a double and Python's is an int, which `np.zeros_like` and the like pass on."""
+        call = attempt.outcomes[0].call
+        if call.seconds > SLOW or not any(isinstance(v, np.ndarray) and is_whole(v) for v in call.arguments):
+            return False
+        convention = tuple(
+            dataclasses.replace(
+                style, scalars="int" if style.scalars == "float" else style.scalars, integers=True
+            )
+            for style in attempt.convention
+        )
+        return bool(self.replayer.run(attempt.subject, convention, call, attempt.limit).differences)
 
 
 def _why_no_calls(function: Function) -> str:

@@ -13,7 +13,8 @@ from pyport.check.loader import Version
 from pyport.check.port import Definition
 from pyport.check.recording import Call, Function
 from pyport.check.worker import Reply, Stub
-from pyport.parity.compare import CHANGED, Difference, Pair, as_numbers, differences, pairs, place_name
+from pyport.parity.compare import Difference, Pair, differences, pairs, place_name
+from pyport.parity.pythonvalues import CHANGED, as_numbers
 from pyport.parity.values import can_travel
 
 
@@ -113,8 +114,13 @@ class Attempt:
         """Whether a call hung or ended the process."""
         return any(outcome.fatal for outcome in self.outcomes)
 
+    @property
+    def limit(self) -> float:
+        """The seconds to allow a like call that may well hang."""
+        return 1 + 10 * max(max(outcome.reply.seconds, outcome.call.seconds) for outcome in self.outcomes)
+
     def merit(self) -> tuple[int, ...]:
-        """Rank a convention by its calls that are right, that run, that have the right shapes, or get furthest."""
+        """Rank a convention by its calls that are right, then run, have the right shapes, or get far."""
         ran = [outcome for outcome in self.outcomes if not outcome.reply.error]
         misshapen = sum(difference.pair is None for outcome in ran for difference in outcome.differences)
         furthest = min((o.reply.place[1] for o in self.outcomes if o.reply.place), default=0)

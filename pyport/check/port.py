@@ -130,6 +130,17 @@ class Port:
                 reached += [d for d in nearest or found if d not in reached]
         return reached
 
+    def library_calls(self, definition: Definition) -> set[str]:
+        """Return the names of the functions from elsewhere that this one might call."""
+        calls = [
+            node
+            for found in self.reach(definition)
+            for node in ast.walk(found.node)
+            if isinstance(node, ast.Call)
+        ]
+        names = {getattr(call.func, "attr", None) or getattr(call.func, "id", "") for call in calls}
+        return names - {found.name for found in self.definitions}
+
     def may_set(self, names: list[str], definition: Definition) -> bool:
         """Whether the port, as it runs, could give these globals of a function's new values."""
         stores = [
@@ -159,14 +170,18 @@ class Port:
                     and getattr(node.value, "id", getattr(node.value, "attr", "")) in modules
                 ):
                     names.add(node.attr)
-                elif isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
-                    if any(other.stem == (node.module or "").split(".")[-1] for other in self.trees):
-                        names = names.union(*(mentioned(d.node) for d in self.definitions if d.file == file))
+                elif (
+                    isinstance(node, ast.ImportFrom) and node.names[0].name == "*" and self._has(node.module)
+                ):
+                    names = names.union(*(mentioned(d.node) for d in self.definitions if d.file == file))
         return frozenset(names)
 
     @functools.cached_property
     def _nodes(self) -> dict[Path, list[ast.AST]]:
         return {file: list(ast.walk(tree)) for file, tree in self.trees.items()}
+
+    def _has(self, module: str | None) -> bool:
+        return any(file.stem == (module or "").split(".")[-1] for file in self.trees)
 
     def _imported(self, file: Path) -> list[Path]:
         nodes = [node for node in ast.walk(self.trees[file]) if isinstance(node, ast.Import | ast.ImportFrom)]

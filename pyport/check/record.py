@@ -3,7 +3,6 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
 
 from pyport.check import instrument
 from pyport.check.recording import Call, Function, Recording
@@ -15,7 +14,8 @@ from pyport.parity.staging import Stage
 HELPERS = Path(__file__).parent / "octave"
 _NUMBER = re.compile(r"(?<![\w.])(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?")
 _SOLVING = re.compile(r"\\|\b(inv|pinv|det|polyfit|linsolve|mldivide)\b")
-_SEEDING = re.compile(r"""\brand\w*\s*\(\s*['"](seed|state|twister)['"]\s*,|\brng\b""")
+_SEEDING = re.compile(r"""\brand\w*\s*\(\s*['"](seed|state|twister)['"]\s*,""")
+_ASSIGNED = re.compile(r"(\w+|\[[\w\s,~]*\])\s*=(?!=)")
 
 
 class Coursework:
@@ -53,33 +53,27 @@ def record(work: Coursework, session: Session, timeout: float, watches: bool) ->
     """Run the driver. With `watches`, also keep its output, variables and figures."""
     digests = work.fingerprints()
     functions, ids = _functions(work)
+
+    def instrumented(file: Path, source: mfile.MFile) -> str:
+        return instrument.instrumented(source, ids[file], marks_lines=file == work.driver)
+
     work.stage.copy()
-    scripts.prepare(
-        work.stage,
-        work.files,
-        lambda file, source: instrument.instrumented(source, ids[file], file == work.driver),
-    )
-    answer: dict[str, Any] = {}
-    stopped = ""
+    scripts.prepare(work.stage, work.files, instrumented)
     try:
         answer = scripts.run_staged(session, work.stage, work.driver, [], timeout, watches)
     except OctaveError as error:
         if not work.stage.log.exists():
             raise
-        stopped = f"{error}{' (allow more with --timeout)' * isinstance(error, TimeoutError)}"
+        advice = " (allow more with --timeout)" if isinstance(error, TimeoutError) else ""
+        answer = {"stopped": f"{error}{advice}"}
 
-    entered, line, running = _read_log(work.stage.log, functions)
-    if stopped:
-        stopped += f", in {functions[running - 1].name}" * bool(
-            running
-        ) + f", at {work.driver.name} line {line}" * bool(line)
-    called = [functions[number - 1] for number in entered]
-    idle = work.function_files() | {function.name for function in functions}
-    never_called = sorted(idle - {function.name for function in called}, key=str.lower)
-    script = {
-        part: answer[part] for part in ("printed", "variables", "figures", "random") if answer and watches
-    }
-    return Recording(digests, called, never_called, answer.get("error", stopped), script)
+    called, whereabouts = _read_log(work, functions)
+    _note_reaches(called)
+    failure = answer["stopped"] + whereabouts if "stopped" in answer else answer.get("error", "")
+    known = work.function_files() | {function.name for function in functions}
+    never_called = sorted(known - {function.name for function in called}, key=str.lower)
+    script = {part: answer[part] for part in scripts.RESULTS if watches and part in answer}
+    return Recording(digests, called, never_called, failure, script)
 
 
 def _functions(work: Coursework) -> tuple[list[Function], dict[Path, dict[int, int]]]:
@@ -92,49 +86,62 @@ def _functions(work: Coursework) -> tuple[list[Function], dict[Path, dict[int, i
             is_main = index == 0 and not source.is_script
             if is_main and file == work.driver:
                 continue
-            code = instrument.body(source, found)
-            text = source.text[found.body : found.end]
-            words = {*mfile.NAME.findall(code), *_NUMBER.findall(code)}
-            words |= {"<seeds>"} if _SEEDING.search(text) else set()
-            words |= {"<solves>"} if _SOLVING.search(code) else set()
-            words |= {"<nested>"} if found.nested else set()
             name = file.stem if is_main else found.name
-            functions.append(
-                Function(name, work.relative(file), found.inputs, found.outputs, sorted(words), [])
-            )
+            words = sorted(_words(source, found))
+            functions.append(Function(name, work.relative(file), found.inputs, found.outputs, words, []))
             ids[file][found.start] = len(functions)
     return functions, ids
 
 
-def _read_log(log: Path, functions: list[Function]) -> tuple[list[int], int, int]:
-    """Fill in the calls. Return the functions entered, the driver's last line, and any function still running."""
-    entered: dict[int, None] = {}
-    line, running = 0, []
-    for _, entry in binary.read(log) if log.exists() else []:
+def _words(source: mfile.MFile, function: mfile.Function) -> set[str]:
+    """Return the numbers in a function, the names that are not its variables, and marks for what it does."""
+    code, text = instrument.body(source, function), source.text[function.body : function.end]
+    variables = {*function.inputs, *function.outputs, *mfile.NAME.findall(" ".join(_ASSIGNED.findall(code)))}
+    words = {*mfile.NAME.findall(code), *_NUMBER.findall(code)} - variables
+    marks = {
+        "<seeds>": "rng" in words or _SEEDING.search(text),
+        "<solves>": _SOLVING.search(code),
+        "<transposes>": "'" in code,
+        "<nested>": function.nested,
+    }
+    return words | {mark for mark, applies in marks.items() if applies}
+
+
+def _read_log(work: Coursework, functions: list[Function]) -> tuple[list[Function], str]:
+    """Fill in the calls. Return the functions that were entered, and where the driver last was."""
+    entered: dict[int, Function] = {}
+    running: list[Function] = []
+    line = ""
+    for _, entry in binary.read(work.stage.log) if work.stage.log.exists() else []:
+        numbers = {
+            name: value.item()
+            for name, value in entry.items()
+            if name not in ("arguments", "outputs", "globals")
+        }
         if "line" in entry:
-            line, running = int(entry["line"].item()), []
-        elif "entered" in entry:
-            running.append(int(entry["entered"].item()))
-            entered[running[-1]] = None
-            functions[running[-1] - 1].sampled |= bool(entry["skip"].item())
+            line, running = f", at {work.driver.name} line {numbers['line']:.0f}", []
+            continue
+        function = entered[int(numbers["id"])] = functions[int(numbers["id"]) - 1]
+        if "skip" in entry:
+            running.append(function)
+            function.sampled |= bool(numbers["skip"])
         else:
             running = running[:-1]
-            arguments, outputs = list(entry["arguments"].flat), list(entry["outputs"].flat)
-            counts = int(entry["nargout"].item()), int(entry["number"].item())
-            call = Call(
-                arguments, outputs, *counts, entry["draws"].item(), entry["seconds"].item(), entry["globals"]
+            values = list(entry["arguments"].flat), list(entry["outputs"].flat)
+            counts = int(numbers["nargout"]), int(numbers["number"])
+            function.calls.append(
+                Call(*values, *counts, numbers["draws"], numbers["seconds"], entry["globals"])
             )
-            functions[int(entry["id"].item()) - 1].calls.append(call)
+    for function in entered.values():
+        function.calls.sort(key=lambda call: call.number)  # a recursive call ends before its caller
+    return list(entered.values()), (f", in {running[-1].name}" if running else "") + line
 
-    called = [functions[number - 1] for number in entered]
+
+def _note_reaches(called: list[Function]) -> None:
+    own = {function.name for function in called}
     for function in called:
-        function.calls.sort(key=lambda call: call.number)
-        reached = [function]
-        for current in reached:
-            reached += [
-                other
-                for other in called
-                if other.name in current.words and not any(other is r for r in reached)
-            ]
-        function.reaches = sorted({word for other in reached for word in other.words})
-    return list(entered), line, running[-1] if running else 0
+        words, count = set(function.words), 0
+        while count < len(words):
+            count = len(words)
+            words = words.union(*(other.words for other in called if other.name in words))
+        function.reaches = sorted(words - own)

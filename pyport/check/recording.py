@@ -43,8 +43,8 @@ class Function:
     file: str  # from the driver's folder
     inputs: list[str]
     outputs: list[str]
-    words: list[str]  # the names and numbers in its own code
-    reaches: list[str]  # the names in its code and in that of every function that it might call
+    words: list[str]  # the numbers in its own code, and the names that are not variables
+    reaches: list[str]  # those, with the words of every function that it might call
     sampled: bool = False  # whether some calls went unrecorded
     calls: list[Call] = field(default_factory=list)
 
@@ -95,7 +95,7 @@ def save(recording: Recording, folder: Path) -> None:
     functions = [
         vars(f) | {"calls": [call_form(call) for call in f.calls if call.number]} for f in recording.functions
     ]
-    document = vars(recording) | {"functions": functions}
+    document: dict[str, Any] = vars(recording) | {"functions": functions}
     jsonvalues.write_document(
         folder / INDEX, FORMAT, document | {part: forms(document[part]) for part in _DICTS}
     )
@@ -117,15 +117,15 @@ def load(folder: Path) -> Recording:
 
     def call(form: dict[str, Any]) -> Call:
         lists = {part: [jsonvalues.from_json(item, fetch) for item in form[part]] for part in _LISTS}
-        return Call(**form | lists | {"globals": values(form["globals"])})
+        form |= lists | {"globals": values(form["globals"])}
+        return Call(**form)
 
     try:
         functions = [
             Function(**form | {"calls": list(map(call, form["calls"]))}) for form in document["functions"]
         ]
-        return Recording(
-            **document | {"functions": functions} | {part: values(document[part]) for part in _DICTS}
-        )
+        document |= {"functions": functions, **{part: values(document[part]) for part in _DICTS}}
+        return Recording(**document)
     except (KeyError, TypeError, AttributeError, OSError, EOFError) as error:
         raise ValueError(f"{folder / INDEX} is damaged ({error})") from None
 

@@ -17,7 +17,7 @@ from pyport.check.port import Definition, read_source
 from pyport.check.traps import Site, Trap
 from pyport.check.traps.site import Source
 from pyport.check.traps.slips import LOOSE
-from pyport.check.verdict import Repair, Verdict
+from pyport.check.verdict import Repair, Verdict, counted
 from pyport.parity import binary
 from pyport.parity.values import contents
 
@@ -48,7 +48,7 @@ class Mender:
         return verdict.subject.but(version=self._version(self._edits_of(helpers)))
 
     def mend(self, verdict: Verdict, helpers: list[Verdict]) -> None:
-        """Give the verdict a repair, if one can be verified. `helpers` are the wrong functions that it calls."""
+        """Give the verdict a repair, if one can be verified. `helpers` are the wrong ones that it calls."""
         attempt = verdict.attempt
         assert attempt
         if attempt.fatal:
@@ -103,8 +103,8 @@ class Mender:
             yield from sites_in(function, source, verdict.function.words, has_uint8)
 
     def _matching(self, subject: Subject, before: Attempt) -> Attempt | None:
-        """Return the replay of every call if all match. Most candidates fall at the first, in a millisecond."""
-        replayer, limit = self._judge.replayer, variations.limit_for(before)
+        """Return the replay of every call if all match. Most candidates fall at the first."""
+        replayer, limit = self._judge.replayer, before.limit
         probe = min((outcome.call for outcome in before.failures), key=lambda call: call.size)
         for convention in [before.convention, *before.runners_up][:CONVENTIONS_TRIED]:
             outcome = replayer.run(subject, convention, probe, limit)
@@ -125,7 +125,7 @@ class Mender:
         replayer, oracle, count = self._judge.replayer, self._judge.oracle, len(attempt.outcomes)
         confirmed = 0
         for call in variations.answered(attempt, oracle, variations.mild):
-            outcome = replayer.run(attempt.subject, attempt.convention, call, variations.limit_for(attempt))
+            outcome = replayer.run(attempt.subject, attempt.convention, call, attempt.limit)
             if outcome.fatal:
                 break
             if (
@@ -137,7 +137,7 @@ class Mender:
             confirmed += outcome.matches
         matched = f"With this change {f'all {count} calls match' if count > 1 else 'the call matches'}"
         if confirmed:
-            return f"{matched}, and Octave confirms it on {confirmed} varied input{'s' * (confirmed > 1)}."
+            return f"{matched}, and Octave confirms it on {counted(confirmed, 'varied input')}."
         if len({binary.digest(outcome.call.arguments) for outcome in attempt.outcomes}) > 1:
             return f"{matched}."
         return f"{matched}. It rests on one call." if trap.rank < LOOSE else ""
@@ -152,7 +152,7 @@ class Mender:
             ):
                 continue
             good = [outcome.call for outcome in other.attempt.outcomes if outcome.matches]
-            subject, limit = other.subject.but(version=version), variations.limit_for(other.attempt)
+            subject, limit = other.subject.but(version=version), other.attempt.limit
             if (
                 good
                 and not other.subject.stubs

@@ -125,7 +125,7 @@ class Replayer:
             )
             if does_not_fit or gives_up:
                 break
-        # Lists come last, and only if no array will do: a slice of a list is a copy, which would hide a fault.
+        # Lists only if no array will do: a list's slice is a copy, which would hide a fault.
         if all(
             outcome.reply.error and not outcome.fatal for attempt in tried for outcome in attempt.outcomes
         ):

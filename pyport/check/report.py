@@ -5,7 +5,7 @@ import json
 import textwrap
 from typing import Any
 
-from pyport.check.verdict import WORST_FIRST, Result, Verdict
+from pyport.check.verdict import FAILING, WORST_FIRST, Result, Verdict, counted
 
 MOST_ROWS = 20
 WIDTH = 100
@@ -42,69 +42,71 @@ def as_json(result: Result) -> dict[str, Any]:
 def as_text(result: Result) -> str:
     """Return a short table, then each difference, then what to do next."""
     verdicts = sorted(result.verdicts, key=lambda verdict: WORST_FIRST.index(verdict.status))
-    blocks = [_table(verdicts, result)]
-    blocks += [describe(verdict) for verdict in verdicts if verdict.status in ("differs", "could_not_call")]
-    notes = [
-        _wrapped(f"{verdict.function.name}: {verdict.cause}.")
-        for verdict in verdicts
-        if verdict.cause and verdict.status not in ("differs", "could_not_call")
-        if verdict.status != "not_ported" or verdict.settings
-    ]
-    if script := result.script:
-        blocks += ["\n  ".join([f"script  {script.cause}", *script.details])] * (script.status != "same")
-        notes += [f"script: {script.cause}."] * (script.status == "same")
-        notes += [_listed("Variables not compared", list(script.not_compared))]
-    notes += [
-        _listed(
-            "Judged on a sample of their calls",
-            [v.function.name for v in verdicts if v.attempt and v.function.sampled],
-        ),
-        _listed("Left out on purpose", result.left_out),
-        _listed("Never called, so not checked", result.never_called),
-    ]
-    blocks.append("\n".join(filter(None, notes)))
-    if settings := [verdict.settings for verdict in verdicts if verdict.settings]:
-        blocks.append(
-            "\n\n".join(["If that is how the port is meant to be, add to pyproject.toml:", *settings])
-        )
-    if missing := [v.function.name for v in verdicts if v.status == "not_ported" and not v.settings]:
-        blocks.append(
-            f"To leave out what is not ported, add to pyproject.toml:\n\n[tool.pyport.check]\nleave_out = {json.dumps(result.left_out + missing)}"
-        )
+    blocks = [_table(verdicts, result), *(describe(v) for v in verdicts if v.status in FAILING)]
+    if result.script and result.script.status != "same":
+        blocks.append("\n  ".join([f"script  {result.script.cause}", *result.script.details]))
+    blocks += [_notes(verdicts, result), *_settings(verdicts, result)]
     if result.driver_failure:
-        blocks.append(
-            _wrapped(
-                f"The Octave driver did not finish, so later calls went unchecked: {result.driver_failure}"
-            )
-        )
+        blocks.append(_wrapped(f"The Octave driver did not finish: {result.driver_failure}"))
     return "\n\n".join(filter(None, [*blocks, summary(result)]))
 
 
 def describe(verdict: Verdict) -> str:
     """Return one function's difference and its repair."""
-    name, repair = verdict.function.name, verdict.repair
-    lines = [f"{verdict.place}  {verdict.cause}".strip(), *verdict.details]
-    if repair:
-        changed = [line for line in repair.diff.splitlines()[2:] if line[0] in "+-"]
+    title = f"{verdict.function.name}  {verdict.status}"
+    if verdict.status == "differs":
+        title += f" on {_failing(verdict)} of {counted(verdict.calls, 'call')}"
+    lines = [title, f"{verdict.place}  {verdict.cause}".strip(), *verdict.details]
+    if repair := verdict.repair:
+        changed = [line for line in repair.diff.splitlines()[2:] if line.startswith(("+", "-"))]
         lines += [f"{repair.file}:{repair.line}  {repair.why}", *changed, repair.evidence]
-    count = f" on {_failing(verdict)} of {verdict.calls} call{'s' * (verdict.calls != 1)}" * (
-        verdict.status == "differs"
-    )
-    return "\n  ".join([f"{name}  {verdict.status}{count}", *lines])
+    return "\n  ".join(lines)
 
 
 def summary(result: Result) -> str:
     """Return the port's progress in one line."""
     statuses = [verdict.status for verdict in result.verdicts]
-    rest = [f"{statuses.count(status)} {status}" for status in WORST_FIRST[:-1] if status in statuses]
-    parts = [f"{statuses.count('same')} of {len(statuses)} functions same", *rest] if statuses else []
-    text = ", ".join(parts + ([f"script {result.script.status}"] if result.script else []))
-    if not {"same", "differs"}.intersection(result.statuses):
-        advice = " To compare output, variables and figures, add --script." * (
-            not statuses and not result.script
+    if not result.statuses and not result.left_out:
+        return "Nothing was compared: the driver called no function of its own. Try --script."
+    parts = [f"{statuses.count('same')} of {counted(len(statuses), 'function')} same"] if statuses else []
+    parts += [f"{statuses.count(status)} {status}" for status in WORST_FIRST[:-1] if status in statuses]
+    if result.script:
+        parts.append(f"script {result.script.status}")
+    sentences = [", ".join(parts), "" if result.compared_anything else "Nothing was compared"]
+    return " ".join(f"{sentence}." for sentence in sentences if sentence)
+
+
+def _notes(verdicts: list[Verdict], result: Result) -> str:
+    explained = [
+        v
+        for v in verdicts
+        if v.status not in (*FAILING, "not_ported") or (v.status == "not_ported" and v.settings)
+    ]
+    notes = [_wrapped(f"{verdict.function.name}: {verdict.cause}.") for verdict in explained if verdict.cause]
+    if result.script and result.script.status == "same":
+        notes.append(f"script: {result.script.cause}.")
+    lists = {
+        "Variables not compared": list(result.script.not_compared) if result.script else [],
+        "Judged on a sample of their calls": [
+            v.function.name for v in verdicts if v.attempt and v.function.sampled
+        ],
+        "Left out on purpose": result.left_out,
+        "Never called, so not checked": result.never_called,
+    }
+    return "\n".join(notes + [_listed(title, names) for title, names in lists.items() if names])
+
+
+def _settings(verdicts: list[Verdict], result: Result) -> list[str]:
+    blocks = [verdict.settings for verdict in verdicts if verdict.settings]
+    if blocks:
+        blocks.insert(
+            0, "If the port is meant to be so, put this in pyproject.toml, in place of any such table:"
         )
-        return f"{text or 'The driver called no function of its own'}. Nothing was compared.{advice}"
-    return f"{text}."
+    missing = [v.function.name for v in verdicts if v.status == "not_ported" and not v.settings]
+    if missing and result.compared_anything:
+        blocks.append("If you do not mean to port these, put this in pyproject.toml:")
+        blocks.append(f"[tool.pyport.check]\nleave_out = {json.dumps(result.left_out + missing)}")
+    return blocks
 
 
 def _failing(verdict: Verdict) -> int:
@@ -116,20 +118,20 @@ def _cause(verdict: Verdict) -> str:
 
 
 def _table(verdicts: list[Verdict], result: Result) -> str:
-    rows = [(v.function.name, v.status, str(v.calls), v.place) for v in verdicts[:MOST_ROWS]]
-    rows += [("(script)", result.script.status, "", "")] if result.script else []
-    if not rows:
-        return ""
-    rows.insert(0, ("function", "status", "calls", "python"))
+    rows = [["function", "status", "calls", "python"]]
+    rows += [[v.function.name, v.status, str(v.calls), v.place] for v in verdicts[:MOST_ROWS]]
+    if result.script:
+        rows.append(["(script)", result.script.status, "", ""])
     name, status, calls = (max(len(row[k]) for row in rows) for k in range(3))
     lines = [f"{row[0]:{name}}  {row[1]:{status}}  {row[2]:>{calls}}  {row[3]}".rstrip() for row in rows]
-    more = len(verdicts) - MOST_ROWS
-    return "\n".join(lines + [f"and {more} more, none worse than these; --json lists all"] * (more > 0))
+    if len(verdicts) > MOST_ROWS:
+        lines.append(f"and {len(verdicts) - MOST_ROWS} more, none worse than these; --json lists all")
+    return "\n".join(lines) if len(rows) > 1 else ""
 
 
 def _listed(title: str, names: list[str]) -> str:
-    more = f" and {len(names) - 15} more" * (len(names) > 15)
-    return _wrapped(f"{title}: {', '.join(names[:15])}{more}.") if names else ""
+    more = f" and {len(names) - MOST_ROWS} more" if len(names) > MOST_ROWS else ""
+    return _wrapped(f"{title}: {', '.join(names[:MOST_ROWS])}{more}.")
 
 
 def _wrapped(text: str) -> str:

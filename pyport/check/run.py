@@ -3,29 +3,25 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
-from pyport.check import blame, config, hints, variations
-from pyport.check.config import Config, Settings
+from pyport.check import config
 from pyport.check.judge import Judge
+from pyport.check.judging import Progress, judge_all
 from pyport.check.oracle import Oracle
 from pyport.check.port import Port
 from pyport.check.record import HELPERS, Coursework, record
 from pyport.check.recording import INDEX, Recording, load, save
 from pyport.check.replay import Replayer
-from pyport.check.verdict import Result, Verdict
+from pyport.check.verdict import Result
 from pyport.parity.jsonvalues import NewerFormat
 from pyport.parity.locate import HOW_TO_GET, octave_command
-from pyport.parity.mfile import normalise
 from pyport.parity.session import Session
 from pyport.parity.staging import Stage
 from pyport.parity.values import contents
 
 PathLike = str | os.PathLike[str]
-Progress = Callable[[str], None]
 TIMEOUT = 300.0
-FAILING = ("differs", "could_not_call")
 
 
 def check(
@@ -69,7 +65,7 @@ def check(
             raise ValueError(f"--vary needs Octave. {HOW_TO_GET}")
         try:
             judge = Judge(python, driver, replayer, oracle)
-            verdicts = _judge_all(judge, recorded, table, vary, progress)
+            verdicts = judge_all(judge, recorded, table, vary, progress)
         finally:
             if store and len(recorded.answers) != answers_stored:
                 save(recorded, store)
@@ -119,53 +115,3 @@ def _stored(store: Path, work: Coursework) -> Recording | None:
     if octave_command() is None:
         raise ValueError(f"{problem}, and making one needs Octave. {HOW_TO_GET}")
     return None
-
-
-def _judge_all(
-    judge: Judge, recorded: Recording, table: Config, vary: bool, progress: Progress
-) -> list[Verdict]:
-    answers = judge.replayer.answer = blame.Answers(judge)
-    names = [function.name for function in recorded.functions]
-    judge.replayer.own_names = frozenset(names + recorded.never_called)
-    settings = {name: table.functions.get(name, Settings()) for name in names}
-    verdicts = []
-    for function in recorded.functions:
-        if function.name not in table.leave_out:
-            progress(f"Replaying {function.name}")
-            verdict = judge.function(function, settings[function.name])
-            verdicts.append(
-                variations.find_difference(judge, verdict) if vary and verdict.status == "same" else verdict
-            )
-
-    taken = {
-        normalise(name) for name in [*names, *recorded.never_called, *(s.python for s in settings.values())]
-    }
-    for verdict in verdicts:
-        if verdict.status == "not_ported" and not verdict.attempt:
-            hints.for_missing(judge, verdict, settings[verdict.function.name], taken)
-        elif verdict.status == "differs":
-            blame.look_between_samples(judge, answers, verdict, verdicts)
-    if any(verdict.status in FAILING and verdict.attempt for verdict in verdicts):
-        _explain(judge, answers, verdicts, progress)
-    return verdicts
-
-
-def _explain(judge: Judge, answers: blame.Answers, verdicts: list[Verdict], progress: Progress) -> None:
-    """Blame and repair, helpers before their callers."""
-    from pyport.check.repair import Mender
-
-    mender = Mender(judge, verdicts)
-    failing = [verdict for verdict in verdicts if verdict.status in FAILING and verdict.attempt]
-    at_fault = [verdict for verdict in verdicts if verdict.status == "not_ported" and verdict.attempt]
-    for verdict in sorted(failing, key=lambda verdict: len(blame.helpers_of(judge, verdict, failing))):
-        progress(f"Explaining {verdict.function.name}")
-        wrong = blame.helpers_of(judge, verdict, at_fault)
-        if wrong:
-            vars(verdict).update(
-                vars(blame.alone(judge, answers, verdict, wrong, mender.with_repairs(verdict, wrong)))
-            )
-        if verdict.status in FAILING:
-            hints.for_failing(judge, verdict)
-            if not (verdict.settings and verdict.status == "could_not_call"):
-                mender.mend(verdict, wrong)
-                at_fault.append(verdict)

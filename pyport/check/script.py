@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from pyport.check.recording import Recording
-from pyport.check.verdict import ScriptVerdict
+from pyport.check.verdict import ScriptVerdict, counted
 from pyport.parity import scripts
-from pyport.parity.compare import Tolerance
 from pyport.parity.explain import described
 from pyport.parity.pythonscript import Run
+from pyport.parity.tolerance import Tolerance
 
 MOST_SHOWN = 5
 
@@ -25,14 +25,14 @@ def judge_script(recording: Recording, run: Run, driver: Path, leave_out: list[s
     elif not found:
         whole = [name.strip("<>") for name in outcome.compared if name.startswith("<")]
         count = len(outcome.compared) - len(whole)
-        verdict = ScriptVerdict("same", f"compared {', '.join([*whole, f'{count} variables'])}")
+        verdict = ScriptVerdict("same", f"compared {', '.join([*whole, counted(count, 'variable')])}")
     elif recording.script["random"].item():
         places = ", ".join(difference.place for difference in found[:MOST_SHOWN])
         verdict = ScriptVerdict(
             "not_comparable", f"the driver draws random numbers, and these differ: {places}"
         )
     else:
-        verdict = ScriptVerdict("differs", f"differs in {len(found)} place{'s' * (len(found) > 1)}")
+        verdict = ScriptVerdict("differs", f"differs in {counted(len(found), 'place')}")
         verdict.details = described(found, MOST_SHOWN)
         verdict.details.append(
             f'To leave one out, add its name, "{scripts.OUTPUT}" or "{scripts.FIGURES}" to leave_out.'

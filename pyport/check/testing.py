@@ -27,7 +27,9 @@ def as_tests(
     import pytest
 
     here = Path(inspect.stack(0)[1].filename).parent
-    paths = {name: here / path for name, path in {"script": script, "recording": recording}.items() if path}
+    paths: dict[str, Any] = {
+        name: here / path for name, path in {"script": script, "recording": recording}.items() if path
+    }
     result = check(here / driver, here / port, **paths, **options)
     ids = [verdict.function.name for verdict in result.verdicts]
 
@@ -35,7 +37,7 @@ def as_tests(
     def test(verdict: Verdict | None) -> None:
         if verdict is None:
             in_doubt = result.script and result.script.status not in ("same", "not_comparable")
-            if result.driver_failure or in_doubt or not {"same", "differs"}.intersection(result.statuses):
+            if result.driver_failure or in_doubt or not result.compared_anything:
                 pytest.fail(report.as_text(result), pytrace=False)
         elif verdict.status == "not_comparable":
             pytest.skip(verdict.cause)

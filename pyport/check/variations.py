@@ -1,22 +1,23 @@
 """Seeded variations of a function's recorded arguments, with Octave's answers to them."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
+from pyport.check.conditioning import SLOW
 from pyport.check.conventions import is_whole
 from pyport.check.judge import Judge
 from pyport.check.oracle import Oracle
 from pyport.check.outcomes import Attempt
 from pyport.check.recording import Call
-from pyport.check.verdict import Verdict
+from pyport.check.verdict import Verdict, counted
 from pyport.parity import binary, noise
 from pyport.parity.values import Array, Opaque, contents
 
 SEED = 0
-SECONDS_EACH = 0.5  # a function that is slower than this in Octave is not varied
+Vary = Callable[[list[Any], np.random.Generator], Iterator[list[Any]]]
 
 
 def find_difference(judge: Judge, verdict: Verdict) -> Verdict:
@@ -24,7 +25,7 @@ def find_difference(judge: Judge, verdict: Verdict) -> Verdict:
     assert verdict.attempt
     attempt, agreed = verdict.attempt, 0
     for call in answered(attempt, judge.oracle, _edges):
-        outcome = judge.replayer.run(attempt.subject, attempt.convention, call, limit_for(attempt))
+        outcome = judge.replayer.run(attempt.subject, attempt.convention, call, attempt.limit)
         if outcome.fatal:
             break
         agreed += outcome.matches
@@ -33,20 +34,17 @@ def find_difference(judge: Judge, verdict: Verdict) -> Verdict:
             if found.status == "differs":
                 verdict.function.calls.append(call)
                 return found
-    verdict.cause = "; ".join(filter(None, [f"it also matches on {agreed} varied inputs", verdict.cause]))
+    verdict.cause = "; ".join(
+        filter(None, [f"it also matches on {counted(agreed, 'varied input')}", verdict.cause])
+    )
     return verdict
 
 
-def limit_for(attempt: Attempt) -> float:
-    """Return the seconds to allow a call that may well hang."""
-    return 1 + 10 * max(max(outcome.reply.seconds, outcome.call.seconds) for outcome in attempt.outcomes)
-
-
-def answered(attempt: Attempt, oracle: Oracle, vary: Any) -> list[Call]:
+def answered(attempt: Attempt, oracle: Oracle, vary: Vary) -> list[Call]:
     """Return the variations of the smallest calls that Octave accepts, simplest first."""
     function = attempt.subject.function
     outcomes = [o for o in attempt.outcomes if o.call.number and not o.call.random and not o.call.globals]
-    smallest = sorted((o for o in outcomes if o.call.seconds < SECONDS_EACH), key=lambda o: o.call.size)
+    smallest = sorted((o for o in outcomes if o.call.seconds < SLOW), key=lambda o: o.call.size)
     calls = []
     for base in [outcome.call for outcome in smallest[:1] + smallest[1:][-1:]]:
         nout = next((k for k, v in enumerate(base.outputs) if isinstance(v, Opaque)), len(base.outputs))
@@ -86,10 +84,7 @@ def _resized(value: Any, length: int, new_length: int) -> Any:
 
 
 def _edges(arguments: list[Any], rng: np.random.Generator) -> Iterator[list[Any]]:
-    def ties(array: Array) -> Array:
-        return rng.choice(array.ravel()[:2], array.shape)
-
-    changes = [
+    changes: list[Callable[[Array], Array]] = [
         np.zeros_like,
         lambda a: np.full_like(a, 0.5),
         lambda a: np.full_like(a, a.flat[0]),
@@ -97,7 +92,7 @@ def _edges(arguments: list[Any], rng: np.random.Generator) -> Iterator[list[Any]
         lambda a: np.floor(a) + 0.5,
         lambda a: -np.floor(a) - 0.5,
         np.round,
-        ties,
+        lambda a: rng.choice(a.ravel()[:2], a.shape),
         lambda a: a * rng.integers(0, 2, a.shape),
         lambda a: a * rng.choice([-1, 1], a.shape),
         lambda a: np.round(a) + rng.integers(0, 2, a.shape),
@@ -109,9 +104,7 @@ def _edges(arguments: list[Any], rng: np.random.Generator) -> Iterator[list[Any]
             if _is_symmetric(changed) or not _is_symmetric(arguments[k]):  # chol and eig may rely on it
                 yield _with(arguments, k, changed)
     for k, other in itertools.permutations(doubles, 2):
-        if (
-            arguments[other].size == 1 or arguments[other].shape == arguments[k].shape
-        ):  # a tie between arguments
+        if arguments[other].shape in ((1, 1), arguments[k].shape):  # a tie between arguments
             yield _with(arguments, k, np.broadcast_to(arguments[other], arguments[k].shape).copy())
 
 

@@ -10,6 +10,14 @@ Status = Literal["same", "differs", "inherits", "not_ported", "could_not_call", 
 WORST_FIRST: list[Status] = ["differs", "inherits", "could_not_call", "not_ported", "not_comparable", "same"]
 
 
+FAILING = ("differs", "could_not_call")
+
+
+def counted(number: int, noun: str) -> str:
+    """Write "1 call" or "2 calls"."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
 @dataclass
 class Repair:
     """A change that makes every call match."""
@@ -33,6 +41,10 @@ class Verdict:
     details: list[str] = field(default_factory=list)
     settings: str = ""  # lines for pyproject.toml that would help
     repair: Repair | None = None
+
+    def become(self, other: "Verdict") -> None:
+        """Take on a later verdict on the same function."""
+        vars(self).update(vars(other))
 
     @property
     def subject(self) -> Subject:
@@ -70,6 +82,11 @@ class Result:
     def statuses(self) -> list[Status]:
         """Every status, the script's included."""
         return [verdict.status for verdict in self.verdicts] + ([self.script.status] if self.script else [])
+
+    @property
+    def compared_anything(self) -> bool:
+        """Whether any function, or the script, was really compared."""
+        return "same" in self.statuses or "differs" in self.statuses
 
     @property
     def exit_status(self) -> int:

@@ -18,8 +18,8 @@ from pyport.check import expressions
 from pyport.check.conventions import Convention, Style, to_python
 from pyport.check.loader import Importer, Version
 from pyport.parity.child import ask_parent
-from pyport.parity.compare import is_changed, portable
 from pyport.parity.mfile import NAME
+from pyport.parity.pythonvalues import is_changed, portable
 from pyport.parity.values import Handle, contents, to_octave
 
 MOST_MEMORY = 8 * 2**30  # a wrong convention can broadcast two long vectors into an enormous matrix
@@ -51,7 +51,7 @@ class Request:
 
 @dataclass
 class Reply:
-    """What came of it. `place` is the port's line that raised `error`; there is none if the call did not fit."""
+    """What came of it. `place` is the line that raised `error`; a call that did not fit has none."""
 
     result: Any = None
     changed: list[int] = field(default_factory=list)
@@ -112,7 +112,7 @@ def call(request: Request) -> Reply:
             seconds = time.perf_counter() - start
         changed = [k for k, pair in enumerate(zip(before, given, strict=True)) if is_changed(*pair)]
         return Reply(
-            tuple(map(portable, result)) if isinstance(result, tuple) else portable(result),
+            portable(result),
             changed,
             seconds=seconds,
         )

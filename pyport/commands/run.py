@@ -5,6 +5,7 @@ import sys
 
 from pyport import RunLinearRegression
 from pyport.commands.figures import require_savable, save
+from pyport.compat.printing import on_a_terminal
 from pyport.resources import shipped
 
 
@@ -21,9 +22,10 @@ def main(options: argparse.Namespace) -> int:
     figure = plt.gcf()
     if options.plot:
         save(figure, options.plot)
-    if not figure.canvas.required_interactive_framework:
-        if not options.plot:
-            print("There is no display for the figure. To save it, add: --plot fit.png", file=sys.stderr)
-    elif sys.stdout.isatty() or not options.plot:
+    has_display = figure.canvas.required_interactive_framework is not None
+    if has_display and on_a_terminal():
         plt.show()
+    elif not options.plot:
+        missing = "terminal to keep the figure open from" if has_display else "display for the figure"
+        print(f"There is no {missing}. To save it, add: --plot fit.png", file=sys.stderr)
     return 0

@@ -27,7 +27,8 @@ def load(path: str | os.PathLike[str]) -> Any:
 def _load_mat(path: Path) -> dict[str, Any]:
     import scipy.io
 
-    with path.open("rb") as file:
+    with path.open("rb") as opened:
+        file: Any = opened
         try:
             # A file may store doubles as small integers. mat_dtype restores the class, but it drops
             # imaginary parts, so those come from a plain reading.

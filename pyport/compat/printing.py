@@ -75,11 +75,18 @@ def fprintf(template: Any, *args: Any) -> None:
     stream.write(sprintf(template, *args))
 
 
+def on_a_terminal() -> bool:
+    """Whether someone is there to press a key."""
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
 def pause(seconds: float | None = None) -> None:
     """Wait for Enter if there is a terminal to press it in, or for `seconds`. Figures stay live."""
     sys.stdout.flush()
-    if seconds is None and not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if seconds is None and not on_a_terminal():
         return
+    if seconds is None and not sys.stdout.isatty():  # the script's own prompt has gone to a file
+        print("Paused: press Enter to continue", file=sys.stderr)
     pyplot = sys.modules.get("matplotlib.pyplot")
     if pyplot and pyplot.get_fignums() and pyplot.gcf().canvas.required_interactive_framework:
         pyplot.pause(seconds or 0.05)

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from pyport.parity import calls, scripts, sources
-from pyport.parity.compare import Difference, Tolerance
+from pyport.parity.compare import ALL_NAN, Difference
 from pyport.parity.errors import OctaveError, ParityError
 from pyport.parity.explain import described
 from pyport.parity.pythonscript import Run, run_python
 from pyport.parity.recordings import Recording
 from pyport.parity.session import Session
+from pyport.parity.tolerance import Tolerance
 from pyport.parity.trial import Target, Trial
 
 __tracebackhide__ = True
@@ -129,6 +130,7 @@ class Parity:
         octave: Folder,
         python: Folder,
         *,
+        variables: Sequence[str] | None = None,
         ignore: Sequence[str] = (),
         exact: bool = False,
         rtol: float | None = None,
@@ -139,8 +141,9 @@ class Parity:
     ) -> Run:
         """Compare two scripts' printed output, variables and figures, and return Python's.
 
-        `octave` is a path, or a name on `octave_path`. Each of its variables needs a namesake in
-        Python. `ignore` names variables to leave out, and may hold "<output>" and "<figures>".
+        `octave` is a path, or a name on `octave_path`. Each of its variables, or of those named in
+        `variables`, needs a namesake in Python. `ignore` names some to leave out, and may hold
+        "<output>" and "<figures>".
         """
         tolerance, seconds = Tolerance(exact, rtol, atol), self._seconds(timeout)
         driver = Target.file_for(os.fspath(octave), self._existing_folders())
@@ -153,6 +156,10 @@ class Parity:
         )
         if "error" in answer:
             raise OctaveError(f"Octave failed on {driver.name}: {answer['error']}")
+        if variables is not None:
+            if absent := set(variables) - answer["variables"].keys():
+                raise ParityError(f"{driver.name} leaves no variable named {min(absent)}")
+            answer = answer | {"variables": {name: answer["variables"][name] for name in variables}}
         run = run_python(Path(python), driver, seconds)
         if run.error:
             raise ParityError(f"{python} failed: {run.error}")
@@ -160,7 +167,7 @@ class Parity:
         found = outcome.differences + [
             Difference(name, None, None, f"{why}; leave it out with ignore=[{name!r}]")
             for name, why in outcome.not_compared.items()
-            if not (expect_nan and why == scripts.ALL_NAN)
+            if not (expect_nan and why == ALL_NAN)
         ]
         if found:
             _fail(f"{Path(python).name} differs from {driver.name}", found)

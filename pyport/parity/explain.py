@@ -2,11 +2,14 @@
 
 import difflib
 import itertools
+import os
 from typing import Any
 
 import numpy as np
 
-from pyport.parity.compare import Difference, Tolerance, as_numbers, distance, fits, size_text
+from pyport.parity.compare import Difference, fits, size_text
+from pyport.parity.pythonvalues import as_numbers
+from pyport.parity.tolerance import Tolerance, distance
 from pyport.parity.values import Array, Handle, Opaque, is_sparse
 
 WORST_SHOWN = 5
@@ -38,10 +41,16 @@ def side_by_side(difference: Difference) -> list[str]:
     """Return the worst elements, or the two values where they cannot be lined up."""
     expected, actual, pair = difference.expected, difference.actual, difference.pair
     if isinstance(expected, str) and isinstance(actual, str) and "\n" in expected + actual:
-        lines = (map(repr, text.splitlines(keepends=True)) for text in (expected, actual))
-        changes = difflib.unified_diff(
-            *(list(side)[:5000] for side in lines), "Octave", "Python", n=1, lineterm=""
+        ours, theirs = (
+            [repr(line) for line in text.splitlines(keepends=True)] for text in (expected, actual)
         )
+        # Only from the first change, and not far beyond it: a diff of long texts is slow.
+        start = max(0, len(os.path.commonprefix([ours, theirs])) - 1)
+        window = slice(start, start + 200)
+        changes = list(
+            difflib.unified_diff(ours[window], theirs[window], "Octave", "Python", n=1, lineterm="")
+        )
+        changes[2] = f"from line {start + 1}:"
         return [line[:160] for line in itertools.islice(changes, 14)]
     if pair is None or difference.wrong is None:
         return [f"Octave: {brief(expected)}", f"Python: {brief(actual)}"]
@@ -52,7 +61,7 @@ def side_by_side(difference: Difference) -> list[str]:
     for flat in wrong[np.argsort(-np.nan_to_num(error[wrong], nan=np.inf), kind="stable")[:WORST_SHOWN]]:
         index = np.unravel_index(flat, pair.shapes[1]) if pair.positions is None else pair.positions[flat]
         values = (repr(side.flat[flat].item()) for side in (expected, actual))
-        rows.append((str(list(map(int, index)) or ""), *values, f"{error[flat]:.2g}"))  # type: ignore[arg-type]
+        rows.append((str(list(map(int, index)) or ""), *values, f"{error[flat]:.3g}"))  # type: ignore[arg-type]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = [[cell.rjust(width) for cell, width in zip(row, widths, strict=True)] for row in rows]
     return ["  ".join(row[not pair.shapes[1] :]) for row in table]
@@ -75,7 +84,8 @@ def brief(value: Any) -> str:
         first = " ".join(f"{number:.6g}" for number in value.flat[:3].tolist())
         return f"<{size_text(value.shape)}: {first} ...>"
     text = "; ".join(" ".join(f"{number:.8g}" for number in row) for row in np.atleast_2d(value).tolist())
-    return text if value.size == 1 else f"[{text}]"
+    text = text if value.size == 1 else f"[{text}]"
+    return f"{value.dtype}({text})" if value.dtype.kind in "iu" and value.dtype != int else text
 
 
 def observation(difference: Difference) -> str:
@@ -86,9 +96,8 @@ def observation(difference: Difference) -> str:
     if not expected.size or not actual.size or (difference.pair and difference.pair.positions is not None):
         return ""
     with np.errstate(all="ignore"):
-        return _rearranged(expected * 1.0, actual * 1.0) or _rescaled(
-            expected * 1.0, actual * 1.0, difference
-        )
+        expected, actual = expected * 1.0, actual * 1.0
+        return _rearranged(expected, actual) or _rescaled(expected, actual, difference)
 
 
 def _same(expected: Array, actual: Array) -> bool:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pyport.parity.compare import Difference, Tolerance, differences
+from pyport.parity.compare import Difference, differences
+from pyport.parity.tolerance import Tolerance
 from pyport.parity.values import Array
 
 LABELS = ("title", "xlabel", "ylabel", "zlabel", "xscale", "yscale")
@@ -77,13 +78,13 @@ def from_octave(described: Array) -> list[Plot]:
 
 
 def _series(drawn: dict[str, Any]) -> Series:
-    kind, x, y = drawn["type"], drawn.get("xdata"), drawn.get("ydata")
+    kind, x, y = drawn["type"], drawn.get("xdata", []), drawn.get("ydata", [])
     if kind == "image" or (kind == "surface" and not drawn["zdata"].any()):
         return grid(drawn["cdata"])
     if kind in ("contour", "surface"):
         return grid(drawn["zdata"], x, y)
-    if kind == "patch" and len(x) == 4 and (x[0] == x[1]).all() and not y[[0, 3]].any():  # type: ignore[arg-type,index]
-        return Series("bar", {"x": (x[:1] + x[2:3]) / 2, "y": y[1:2]})  # type: ignore[index]
+    if kind == "patch" and len(x) == 4 and (x[0] == x[1]).all() and not y[[0, 3]].any():
+        return Series("bar", {"x": (x[:1] + x[2:3]) / 2, "y": y[1:2]})
 
     data = {
         axis: drawn[f"{axis}data"].reshape(-1, 1) for axis in "xyz" if np.size(drawn.get(f"{axis}data", []))
@@ -93,7 +94,7 @@ def _series(drawn: dict[str, Any]) -> Series:
     if (
         kind != "patch"
         and "x" in data
-        and np.shape(drawn.get("cdata")) == data["x"].shape
+        and np.shape(drawn.get("cdata", [])) == data["x"].shape
         and data["x"].size > 1
     ):
         data["colour"] = drawn["cdata"]

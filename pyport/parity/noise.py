@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pyport.parity.compare import Difference, Pair, distance, largest, pairs, scale
+from pyport.parity.compare import Difference, Pair, pairs
+from pyport.parity.tolerance import distance, largest, scale
 from pyport.parity.values import Array, contents
 
 TRIALS = 8
@@ -39,7 +40,7 @@ def samples(difference: Difference, expected: Any, place: str, results: Iterable
 
 def errors(difference: Difference) -> Array:
     """Return the error in each wrong element."""
-    return distance(difference.expected, difference.actual)[difference.wrong]  # type: ignore[no-any-return]
+    return distance(difference.expected, difference.actual)[difference.wrong]
 
 
 def gaps(stack: Array) -> tuple[Array, Array]:

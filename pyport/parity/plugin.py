@@ -67,7 +67,7 @@ def pytest_runtest_setup(item: pytest.Item) -> Generator[None]:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_teardown(item: pytest.Item) -> Generator[None]:
-    """Store the test's recording, and put its counts in its report, which also crosses from xdist's workers."""
+    """Store the test's recording, and put its counts in its report, which xdist's workers send on."""
     try:
         return (yield)
     finally:

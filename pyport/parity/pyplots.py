@@ -109,10 +109,10 @@ def _series(artist: Any) -> Series:
     if hasattr(artist, "pyport_series"):
         return artist.pyport_series  # type: ignore[no-any-return]
     if isinstance(artist, AxesImage):
-        return grid(np.ma.getdata(artist.get_array()))
+        return grid(np.asarray(artist.get_array()))
     if isinstance(artist, PathCollection):
         points = getattr(artist, "_offsets3d", None) or np.ma.getdata(artist.get_offsets()).T
-        colours = {} if artist.get_array() is None else {"colour": np.ma.getdata(artist.get_array())}
+        colours = {} if artist.get_array() is None else {"colour": np.asarray(artist.get_array())}
         return Series("points", dict(zip("xyz", map(np.ravel, points), strict=False)) | colours)
     if isinstance(artist, Polygon):
         x, y = artist.get_xy()[:-1].T  # the last corner repeats the first

@@ -14,7 +14,7 @@ from typing import Any
 
 from pyport.parity import figures, mfile, pyplots
 from pyport.parity.child import Child, ChildFailed
-from pyport.parity.compare import portable
+from pyport.parity.pythonvalues import portable
 from pyport.parity.staging import Stage, string_literals
 
 

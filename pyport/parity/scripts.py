@@ -11,16 +11,17 @@ from typing import Any
 import numpy as np
 
 from pyport.parity import calls, figures, mfile, sources
-from pyport.parity.compare import Difference, Tolerance, all_nan, differences
+from pyport.parity.compare import ALL_NAN, Difference, all_nan, differences
 from pyport.parity.pythonscript import Run
 from pyport.parity.session import Session
 from pyport.parity.staging import Stage
+from pyport.parity.tolerance import Tolerance
 from pyport.parity.values import can_travel
 
 __tracebackhide__ = True
 
 OUTPUT, FIGURES = "<output>", "<figures>"
-ALL_NAN = "it is all NaN on both sides, which proves nothing"
+RESULTS = ("printed", "variables", "figures", "random")
 # Variables that hold a loop's counter, or a handle to a figure or a file, mean nothing in Python.
 _ASSIGNMENT = re.compile(
     r"(\bfor\s*\(?\s*)?\b(\w+)\s*[-+*/]?=(?!=)\s*(?:(figure|plot|subplot|axes|gca|gcf|legend|fopen|tic|toc)\b)?"
@@ -94,7 +95,7 @@ def run_staged(
         sources.stems(folders)
         | {os.path.basename(file)[:-2] for file in stage.originals if file.endswith(".m")},
     )
-    answer = {part: reply[part] for part in ("printed", "variables", "figures", "random")} | {"outputs": []}
+    answer: dict[str, Any] = {part: reply[part] for part in RESULTS} | {"outputs": []}
     if isinstance(failure := reply["failure"], dict):
         for index, file in enumerate(failure["files"].flat):
             if original := stage.originals.get(file):  # a hoisted function's is its script

@@ -13,16 +13,10 @@ from typing import Any
 import numpy as np
 
 from pyport.parity import binary, figures, mfile, noise, pyplots, sources
-from pyport.parity.compare import (
-    CHANGED,
-    Difference,
-    Tolerance,
-    all_nan,
-    differences,
-    is_changed,
-    place_name,
-)
+from pyport.parity.compare import ALL_NAN, Difference, all_nan, differences, place_name
 from pyport.parity.explain import brief
+from pyport.parity.pythonvalues import CHANGED, is_changed
+from pyport.parity.tolerance import Tolerance
 from pyport.parity.values import Array, contents, for_port, to_octave
 
 __tracebackhide__ = True
@@ -61,7 +55,7 @@ class Target:
             return file
         raise FileNotFoundError(
             f"there is no .m file for {name} in {', '.join(map(str, folders))}. Add its folder to "
-            'octave_path or --octave-path, or pass name="..."'
+            'octave_path or --octave-path, or pass name="...". For a subfunction, use pyport check'
         )
 
 
@@ -132,7 +126,7 @@ class Trial:
             if wrong and tolerance.is_default:
                 wrong = [difference for difference in wrong if not self._is_rounding(difference, expected, k)]
             elif not wrong and not expect_nan and all_nan(expected):
-                problem = "it is all NaN on both sides, which proves nothing; if that is right, pass expect_nan=True"
+                problem = f"{ALL_NAN}; if that is right, pass expect_nan=True"
                 wrong = [Difference(place, None, None, problem)]
             found += wrong
         return found
@@ -161,7 +155,7 @@ class Trial:
         return [result]
 
     def _is_rounding(self, difference: Difference, expected: Any, k: int) -> bool:
-        """Whether a slight difference is no more than the port's own answer moves with its inputs' last bits."""
+        """Whether a slight difference is within what the inputs' last bits do to the port's answer."""
 
         def rerun() -> Array:
             outputs = [self._outputs(result)[k] for result in [self._compared, *self._nudged_results]]

@@ -127,17 +127,16 @@ def to_octave(value: Any, place: str = "the value") -> Any:
         return cell_of(items, (1, len(items)))
     if isinstance(value, int) and abs(value) >= 2**63:
         raise _inexact(place)
-    if isinstance(value, int | float | complex | list | tuple | range) or hasattr(value, "__array__"):
-        if not (hasattr(value, "mask") and np.ma.is_masked(value)):
-            return _array(np.asarray(value), place)
+    is_array = hasattr(value, "__array__") and not (hasattr(value, "mask") and np.ma.is_masked(value))
+    if is_array or isinstance(value, int | float | complex | list | tuple | range):
+        return _array(np.asarray(value), place)
     mend = "Pass numbers, text, arrays, lists, dicts or sparse matrices"
     if callable(value):
-        mend = "Wrap the call on each side in a function that supplies it"
+        mend = "Wrap the call on each side in a function that supplies it, or use pyport check"
     elif value is None:
         mend = "Pass [] or float('nan'), whichever is meant"
-    raise TypeError(
-        f"{place} cannot go to Octave: it is {'None' if value is None else f'a {type(value).__name__}'}. {mend}"
-    )
+    kind = "None" if value is None else f"a {type(value).__name__}"
+    raise TypeError(f"{place} cannot go to Octave: it is {kind}. {mend}")
 
 
 def _is_table(items: Any) -> bool:

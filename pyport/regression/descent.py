@@ -53,7 +53,7 @@ class Scaled:
         # A slow descent also changes little, so the threshold is scaled to bound the way that is left.
         flattest = np.linalg.eigvalsh(self.curvature)[0]
         threshold = tolerance * self._size * alpha * flattest
-        drops = []
+        drops: list[float] = []
         for theta, change, drop in self.steps(alpha):
             if math.hypot(*change.tolist()) <= threshold:
                 return self.to_centred @ theta, np.array(drops)

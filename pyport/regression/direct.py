@@ -34,7 +34,7 @@ def solve(table: Centred, gram: Array, names: list[str]) -> tuple[Array, float]:
 def condition_number(gram: Array) -> float:
     """Return that of the features' Gram matrix, with each column scaled to length 1."""
     eigenvalues = np.linalg.eigvalsh(_scaled(gram)[0])
-    return eigenvalues[-1] / eigenvalues[0] if eigenvalues[0] > 0 else np.inf  # type: ignore[no-any-return]
+    return eigenvalues[-1] / eigenvalues[0] if eigenvalues[0] > 0 else np.inf
 
 
 def _scaled(gram: Array) -> tuple[Array, Array]:
@@ -51,7 +51,7 @@ def triangle(table: Centred, names: list[str]) -> Array:
     """Return R of the QR factorisation, y's column included. Refuse a column that others determine."""
     R = np.zeros((table.size + 1, table.size + 1))
     for block in table.blocks():
-        R = np.linalg.qr(np.vstack([R, block]), mode="r")
+        R = np.asarray(np.linalg.qr(np.vstack([R, block]), mode="r"))
 
     # Each value has a rounding error in proportion to its own size, before it was shifted.
     sizes = np.hypot(np.linalg.norm(R, axis=0), np.r_[[0] * table.ones, table.shift] * np.sqrt(len(table.y)))
@@ -88,4 +88,4 @@ def _by_qr(table: Centred, names: list[str]) -> tuple[Array, float]:
         theta = theta + correction
         if _is_settled(correction, theta):
             break
-    return theta, max(0.0, squares - half @ half)
+    return theta, max(0.0, squares - float(half @ half))

@@ -12,7 +12,8 @@ BLOCK = 16384
 def residual_products(X: Array, y: Array, theta: Array, intercept: bool) -> tuple[Array, float]:
     """Return [1, X]'r and r'r for r = y - [1, X] theta, each as if rounded only once."""
     rows = max(BLOCK // len(theta), 64)
-    parts, squares = [], 0.0
+    parts: list[Array] = []
+    squares = 0.0
     for start in range(0, len(y), rows):
         targets = y[start : start + rows]
         columns = np.vstack([np.ones((int(intercept), len(targets))), X[start : start + rows].T])

@@ -36,12 +36,9 @@ class Fit:
 
     def predict(self, X: ArrayLike) -> Array:
         """Return one prediction for each row. A 1-D `X` is one row, or with one feature, one column."""
-        is_one_row = np.ndim(X) == 1 and len(self.names) > 1 and hasattr(X, "keys")
-        labels = [
-            label
-            for label in (X.keys() if is_one_row else getattr(X, "columns", []))
-            if isinstance(label, str)
-        ]  # type: ignore[union-attr]
+        # A data frame, or one row of it, is read by name.
+        axis = "index" if np.ndim(X) == 1 and len(self.names) > 1 and hasattr(X, "keys") else "columns"
+        labels = [label for label in getattr(X, axis, []) if isinstance(label, str)]
         X, slopes = as_real(X, "X"), self.theta[self.intercept :]
         if labels != self.names and set(labels) & set(self.names):
             if sorted(labels) != sorted(set(self.names)):

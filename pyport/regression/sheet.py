@@ -16,7 +16,7 @@ from pyport.regression.fit import Fit
 from pyport.regression.inputs import Array
 
 BLUE, ORANGE, RED, GREY = "#0072b2", "#e69f00", "#c8401e", "#6b7580"
-STYLE = {
+STYLE: Any = {
     "text.parse_math": False,  # a column's name stays text, dollar signs and all
     "axes.spines.top": False,
     "axes.spines.right": False,

@@ -11,7 +11,7 @@ def seconds(call, budget=1.0):
     result = call()
     first = time.perf_counter() - start
     times = []
-    while sum(times) < budget and first < 3 * budget and len(times) < 2000 or 0 < len(times) < 3:
+    while (sum(times) < budget and first < 3 * budget and len(times) < 2000) or 0 < len(times) < 3:
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)

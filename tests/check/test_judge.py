@@ -76,6 +76,7 @@ def test_one_convention_must_hold_for_all_calls(judged):
     [
         ("def difference(a, b): return a - b, 1", 'python = "difference"'),
         ("def gap(b, a): return a - b, 1", 'arguments = ["b", "a"]'),
+        ("def less(b, a): return a - b, 1", 'python = "less"\narguments = ["b", "a"]'),
         ("def gap(a, b, both=False): return (a - b, 1) if both else a - b", "keywords = { both = true }"),
         ("def gap(a, b): return a - b, 0", 'zero_based = ["k"]'),
     ],
@@ -84,7 +85,7 @@ def test_the_lines_to_paste_make_it_pass(judged, write, python, line):
     octave = "[d, k] = gap(5, 3);\nfunction [d, k] = gap(a, b), d = a - b; k = 1; end"
     report = judged(octave, python)
     assert report["exit_status"] != 0
-    assert report["by_name"]["gap"]["settings"].splitlines()[1:] == [line]
+    assert report["by_name"]["gap"]["settings"].splitlines()[1:] == line.splitlines()
     write("port/pyproject.toml", report["by_name"]["gap"]["settings"])
     assert judged(octave, python)["exit_status"] == 0
 
@@ -190,6 +191,11 @@ def test_function_handles(judged):
             "ill-cond",
         ),
         ("[3 1 2]", "y = numel(x) + 1;", "(x.append(0), len(x), x.pop())[1]", "same", ""),
+        ("[1 2]", "rng = max(x) - min(x); y = rng / 3;", "0.5", "differs", ""),
+        ("[.1 .2]", "integral = sum(x); y = integral;", "np.float32(x.sum())", "differs", "float32"),
+        ("2", "y.a = x; y.b = 1;", "__import__('collections').namedtuple('S', 'a b')(x, 1)", "same", ""),
+        ("2", "y.a = x;", "(s := type('S', (), {})(), setattr(s, 'a', x))[0]", "same", ""),
+        ("[1 2]", "y = x / 4;", "np.full_like(x, x / 4)", "same", "as ints"),
         ("NaN", "y = x;", "x", "not_comparable", "NaN"),
         ("2", "y = @(t) t * x;", "lambda t: t", "not_comparable", "handle"),
     ],

@@ -18,7 +18,8 @@ PORT = "def twice(x):\n    return 2 * x\n"
         b"\xef\xbb\xbffunction y = twice(x)\r\n  y = 2 * x;\r\nend\r\n",
         "% 两倍的函數\\\nfunction y = twice(x)\n  y = 2 * x; % 完\nend\n".encode("gbk"),
         "# caf\xe9\nfunction y = twice(x), y = x; y += x; if !x, y = 0; endif; endfunction".encode("latin-1"),
-        b"function [y] = ...\n  twice(x, ...\n  unused)\n%{\nend\n%}\ns = {'end', \"if\"}; v = [x' x'](end);\n"
+        b"function [y] = ...\n  twice(x, ...\n  unused)\n%{\nend\n%}\n"
+        b"s = {'end', \"if\"}; v = [x' x'](end);\n"
         b"t.end_ = 1; do, v--; until true\ny = x(end)' * 2; return\ny = 0;\nend",
         b"function y = twice(x)\n  arguments\n    x double\n  end\n  y = 2 * x;\nend",
         b"function y = twice(varargin)\n  assert(inputname(1), 'v'); assert(mfilename(), 'twice');\n"

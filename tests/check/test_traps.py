@@ -104,3 +104,9 @@ def test_vary_finds_what_the_drivers_inputs_hide(judged):
     assert (found["status"], "half" in found["cause"]) == ("differs", True)
     assert found["details"][0] == "a new input: f([0 0; 0 0], [0.3; 0.2])"
     assert judged(octave, python.format("p >= 0.5"), "--vary")["exit_status"] == 0
+
+
+def test_vary_blames_the_helper_that_a_new_input_shows_up(judged):
+    octave = "g(3);\nfunction y = f(x), y = x; end\nfunction y = g(x), y = f(x + 77); end"
+    python = "def f(x): return x * (x != 77)\ndef g(x): return f(x + 77)"
+    assert judged(octave, python, "--vary")["statuses"] == {"g": "inherits", "f": "differs"}

@@ -27,8 +27,7 @@ def test_a_users_own_table_prints_what_the_original_would(parity, identical, roo
         np.savetxt(tmp_path / folder / "data_.txt", table, delimiter=",")
     ours = tmp_path / "octave_ref/ours.py"
     ours.write_text("from pyport import cli\ncli.main(['run', 'data_.txt'])\n")
-    variables = ["data", "x", "Y", "n", "Theta", "noi", "Alpha", "j", "predict1", "predict2"]
-    parity.script(tmp_path / "octave_ref/RunLinearRegression.m", ours, ignore=variables, **identical)
+    parity.script(tmp_path / "octave_ref/RunLinearRegression.m", ours, variables=[], **identical)
 
 
 @pytest.mark.parametrize(

@@ -14,9 +14,20 @@ M = np.arange(6).reshape(2, 3) + 0.1
 
 @pytest.mark.parametrize(
     ("octave_has", "python_has"),
-    [(v, v), (row(v), v), (v, v[:, None]), (v, list(v)), (2, [2]), (v, v * (1 + 1e-13)), ([1, 1e-17], [1, -2e-17]),
-     ([1, np.nan, np.inf], [1, np.nan, np.inf]), (np.float32(v), v), (v * 1e-200, v * 1e-200), (True, 1)],
-)  # fmt: skip
+    [
+        (v, v),
+        (row(v), v),
+        (v, v[:, None]),
+        (v, list(v)),
+        (2, [2]),
+        (v, v * (1 + 1e-13)),
+        ([1, 1e-17], [1, -2e-17]),
+        ([1, np.nan, np.inf], [1, np.nan, np.inf]),
+        (np.float32(v), v),
+        (v * 1e-200, v * 1e-200),
+        (True, 1),
+    ],
+)
 def test_the_same(echo, octave_has, python_has):
     assert echo(octave_has, python_has) is python_has
 
@@ -150,7 +161,8 @@ def test_finding_the_file(octave, tmp_path):
 
 def test_a_port_that_has_nothing_to_do_with_regression(octave):
     check = octave(
-        "[code, stats] = runLengths(text), ends = find([diff(double(text)) != 0, true]); counts = diff([0, ends]);"
+        "[code, stats] = runLengths(text),"
+        " ends = find([diff(double(text)) != 0, true]); counts = diff([0, ends]);"
         " code = struct('symbol', num2cell(text(ends)), 'count', num2cell(counts));"
         " stats = struct('longest', max(counts), 'shorter', 2 * numel(ends) < numel(text));"
     )

@@ -92,3 +92,17 @@ def test_a_run_that_does_not_use_it_loads_nothing_heavy(run, write):
     heavy = {"scipy", "matplotlib", "oct2py", "psutil", "rich", "pyport.parity.session"}
     write("test_it.py", f"import sys\ndef test_light():\n    assert not {heavy} & sys.modules.keys()\n")
     assert run("-p", "no:hypothesispytest").split("\n")[1].startswith("1 passed")
+
+
+def test_octaves_start_does_not_count_against_hypothesiss_deadline(run, write):
+    test = """
+        from hypothesis import given, settings, strategies
+
+        @settings(derandomize=True, max_examples=5)
+        @given(strategies.floats(-1e3, 1e3))
+        def test_any(parity, x):
+            parity(lambda x: x / 3, x, name="scaled")
+    """
+    write("test_it.py", test)
+    assert "5 live and recorded, 0 replayed\n1 passed" in run("--parity=record")
+    assert "5 replayed\n1 passed" in run(**NO_OCTAVE)

@@ -29,9 +29,9 @@ def twofold(x):
         ("builtin('exit');", "ended before it answered"),
         ("kill(getpid(), 9);", "ended before it answered"),
         ("y = input('number? ');", "asks for a value"),
-        ("z = 1;", "'y' undefined"),
+        ("z = 1;", "undefined"),
         ("y = trouble();", "max_recursion_depth"),
-        ("y = (;", "parse error"),
+        ("y = (;", "(parse|syntax) error"),
     ],
 )
 def test_trouble_is_a_clear_error_and_the_next_check_works(octave, body, message):

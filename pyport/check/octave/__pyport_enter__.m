@@ -36,7 +36,7 @@ function [sampled, skip, call] = __pyport_enter__(id, given, wanted, inputs, glo
   end
   bytes(id) += sizeof(values);
 
-  __pyport_log__(struct("entered", id, "skip", skip));
+  __pyport_log__(struct("id", id, "skip", skip));
   call = struct("id", id, "number", number, "nargout", wanted, "arguments", {values}, "globals", shared);
   call.draws = __pyport_draws__();
   call.seconds = time();

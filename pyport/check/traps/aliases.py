@@ -18,9 +18,11 @@ _SIGNS = {
 
 @trap(
     "this is another name for the same array, so a change to one changes both; Octave's = copies",
-    x="[1 2]", octave="y = x; y(1) = 0; y = y + x;",
-    wrong="y = x\ny[0] = 0\nreturn y + x", right="y = x.copy()\ny[0] = 0\nreturn y + x",
-)  # fmt: skip
+    x="[1 2]",
+    octave="y = x; y(1) = 0; y = y + x;",
+    wrong="y = x\ny[0] = 0\nreturn y + x",
+    right="y = x.copy()\ny[0] = 0\nreturn y + x",
+)
 def alias(site: Site) -> Iterator[str]:
     node = site.node
     if site.called in ("asarray", "asanyarray", "ascontiguousarray"):
@@ -52,8 +54,11 @@ def alias(site: Site) -> Iterator[str]:
 
 @trap(
     "this changes the caller's array in place; an Octave function works on its own copy",
-    x="[1 2]", octave="x -= 1; y = x;", wrong="x -= 1\nreturn x", right="x = x - 1\nreturn x",
-)  # fmt: skip
+    x="[1 2]",
+    octave="x -= 1; y = x;",
+    wrong="x -= 1\nreturn x",
+    right="x = x - 1\nreturn x",
+)
 def in_place(site: Site) -> Iterator[str]:
     node = site.node
     if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name) and type(node.op) in _SIGNS:
@@ -67,8 +72,12 @@ def in_place(site: Site) -> Iterator[str]:
 
 @trap(
     "the function writes into its argument, which is the caller's array; Octave passes a copy",
-    x="[1 2]", octave="x(1) = 0; y = x;", wrong="x[0] = 0\nreturn x", right="x = x.copy()\nx[0] = 0\nreturn x", rank=1,
-)  # fmt: skip
+    x="[1 2]",
+    octave="x(1) = 0; y = x;",
+    wrong="x[0] = 0\nreturn x",
+    right="x = x.copy()\nx[0] = 0\nreturn x",
+    rank=1,
+)
 def argument_written(site: Site) -> Iterator[str]:
     function = site.function
     if isinstance(function, ast.FunctionDef):

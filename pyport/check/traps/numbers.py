@@ -19,9 +19,11 @@ def _type_named(site: Site, pattern: str) -> bool:
 
 @trap(
     "float32 keeps about 7 digits; Octave's numbers are doubles, with 16",
-    x="[0.1 0.7]", octave="y = x / 3;",
-    wrong="return x.astype(np.float32) / 3", right="return x.astype(np.float64) / 3",
-)  # fmt: skip
+    x="[0.1 0.7]",
+    octave="y = x / 3;",
+    wrong="return x.astype(np.float32) / 3",
+    right="return x.astype(np.float64) / 3",
+)
 def single_precision(site: Site) -> Iterator[str]:
     if _type_named(site, r"float32|float16|single|half|<?f4?"):
         yield '"float64"' if isinstance(site.node, ast.Constant) else f"{site.np}.float64"
@@ -31,9 +33,11 @@ def single_precision(site: Site) -> Iterator[str]:
 
 @trap(
     "an integer array cuts the fraction off what is stored in it; Octave's arrays are doubles",
-    x="[0.5 1.5]", octave="y = [0 0]; y(:) = x;",
-    wrong="y = np.full(2, 0)\ny[:] = x\nreturn y", right="y = np.full(2, 0.0)\ny[:] = x\nreturn y",
-)  # fmt: skip
+    x="[0.5 1.5]",
+    octave="y = [0 0]; y(:) = x;",
+    wrong="y = np.full(2, 0)\ny[:] = x\nreturn y",
+    right="y = np.full(2, 0.0)\ny[:] = x\nreturn y",
+)
 def integer_array(site: Site) -> Iterator[str]:
     makers = ("array", "asarray", "full", "arange", "zeros_like", "ones_like", "empty_like", "full_like")
     if (
@@ -55,8 +59,11 @@ def integer_array(site: Site) -> Iterator[str]:
 
 @trap(
     "// drops the fraction; Octave's / keeps it",
-    x="[1 3]", octave="y = x / 2;", wrong="return x // 2", right="return x / 2",
-)  # fmt: skip
+    x="[1 3]",
+    octave="y = x / 2;",
+    wrong="return x // 2",
+    right="return x / 2",
+)
 def floor_division(site: Site) -> Iterator[str]:
     if site.is_operation(ast.FloorDiv):
         yield site.operator("//", "/")
@@ -64,9 +71,12 @@ def floor_division(site: Site) -> Iterator[str]:
 
 @trap(
     "NumPy's uint8 wraps around and cuts fractions off; Octave's stops at 0 and 255, and rounds",
-    x="uint8([100 250])", octave="y = x + 10;",
-    wrong="return x + 10", right="return np.clip(np.floor(x.astype(float) + 10 + 0.5), 0, 255).astype(np.uint8)", rank=1,
-)  # fmt: skip
+    x="uint8([100 250])",
+    octave="y = x + 10;",
+    wrong="return x + 10",
+    right="return np.clip(np.floor(x.astype(float) + 10 + 0.5), 0, 255).astype(np.uint8)",
+    rank=1,
+)
 def uint8(site: Site) -> Iterator[str]:
     np, node = site.np, site.node
     if not site.has_uint8:
@@ -88,7 +98,9 @@ def uint8(site: Site) -> Iterator[str]:
     if site.called in ("astype", "uint8") and "uint8" in site.text() and site.operands:
         yield saturated(site.text(site.operands[0]))
         yield from map(saturated, widened(site.operands[0]))
-    elif isinstance(node, ast.BinOp) and site.is_operation(ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow):
+    elif site.called in ("add", "subtract", "multiply") or (
+        isinstance(node, ast.BinOp) and site.is_operation(ast.Add, ast.Sub, ast.Mult, ast.Div, ast.Pow)
+    ):
         yield from widened(node)
         yield from map(saturated, widened(node))
     elif isinstance(node, ast.AugAssign) and site.is_operation(ast.Add, ast.Sub, ast.Mult):

@@ -5,13 +5,24 @@ from collections.abc import Iterator
 
 from pyport.check.traps.site import Site, trap
 
-_REDUCTIONS = "sum mean std var max min amax amin median prod cumsum cumprod argmax argmin any all average ptp count_nonzero sort argsort diff flip fft ifft"  # fmt: skip
+_REDUCTIONS = {
+    "sum", "mean", "std", "var", "max", "min", "amax", "amin", "median", "prod", "cumsum", "cumprod",
+    "argmax", "argmin", "any", "all", "average", "ptp", "count_nonzero", "sort", "argsort", "diff", "flip",
+    "fft", "ifft",
+}  # fmt: skip
+_FINDERS = {
+    "argmax", "argmin", "nanargmax", "nanargmin", "argsort", "lexsort", "nonzero", "flatnonzero", "argwhere",
+    "where", "index", "searchsorted", "unravel_index", "unique", "digitize", "enumerate", "range", "arange",
+}  # fmt: skip
 
 
 @trap(
     "NumPy reshapes and flattens row by row; Octave goes column by column",
-    x="[1 2 3; 4 5 6]", octave="y = x(:);", wrong="return x.ravel()", right='return x.ravel(order="F")',
-)  # fmt: skip
+    x="[1 2 3; 4 5 6]",
+    octave="y = x(:);",
+    wrong="return x.ravel()",
+    right='return x.ravel(order="F")',
+)
 def memory_order(site: Site) -> Iterator[str]:
     if site.called in ("reshape", "ravel", "flatten", "unravel_index", "ravel_multi_index"):
         yield site.with_keyword("order", '"F"')
@@ -24,31 +35,26 @@ def memory_order(site: Site) -> Iterator[str]:
     elif isinstance(site.node, ast.Attribute) and site.node.attr == "flat":
         yield f'{site.atom(site.node.value)}.ravel(order="F")'
     elif isinstance(site.node, ast.Subscript) and isinstance(site.node.ctx, ast.Load):
-        if (
-            isinstance(site.node.slice, ast.Compare)
-            or (site.is_returned or site.is_stored)
-            and isinstance(site.node.slice, ast.Name)
-        ):
+        is_mask = isinstance(site.node.slice, ast.Compare | ast.Name | ast.UnaryOp)
+        if is_mask:
             yield f"{site.atom(site.node.value)}.T[{site.atom(site.node.slice)}.T]"
 
 
 @trap(
     "NumPy works on the whole array or its last axis unless told the axis; Octave works down each column",
-    x="[1 2; 3 5]", octave="y = mean(x);", wrong="return np.mean(x)", right="return np.mean(x, axis=0)",
-)  # fmt: skip
+    x="[1 2; 3 5]",
+    octave="y = mean(x);",
+    wrong="return np.mean(x)",
+    right="return np.mean(x, axis=0)",
+)
 def axis(site: Site) -> Iterator[str]:
-    if site.called.removeprefix("nan") in _REDUCTIONS.split() and len(site.operands) == 1:
-        is_builtin = isinstance(site.node.func, ast.Name) and site.node.func.id not in site.source.imports
+    if site.called.removeprefix("nan") in _REDUCTIONS and len(site.operands) == 1:
         for value in "0", "1":
             yield site.with_keyword("axis", value).replace(
-                site.called, f"{site.np}.{site.called}", is_builtin
+                site.called, f"{site.np}.{site.called}", site.is_builtin
             )
         yield site.with_keyword("axis", "1, keepdims=True")
-    elif (
-        site.called in _REDUCTIONS.split()
-        and len(site.operands) == 2
-        and site.text(site.operands[1]) in "012"
-    ):
+    elif site.called in _REDUCTIONS and len(site.operands) == 2 and site.text(site.operands[1]) in "012":
         yield from (site.swap(site.operands[1], value) for value in ("0", "1"))
     elif site.called in ("cov", "corrcoef"):
         yield site.with_keyword("rowvar", "False")
@@ -56,10 +62,12 @@ def axis(site: Site) -> Iterator[str]:
 
 @trap(
     "an (n,) array and an (n, 1) column broadcast to n by n; in Octave both are columns",
-    x="[1; 2; 4]", octave="y = sum((x - sqrt(x)) .^ 2);",
+    x="[1; 2; 4]",
+    octave="y = sum((x - sqrt(x)) .^ 2);",
     wrong="return np.sum((x.reshape(-1, 1) - np.sqrt(x.ravel())) ** 2)",
-    right="return np.sum((x.reshape(-1) - np.sqrt(x.ravel())) ** 2)", rank=1,
-)  # fmt: skip
+    right="return np.sum((x.reshape(-1) - np.sqrt(x.ravel())) ** 2)",
+    rank=1,
+)
 def stray_column(site: Site) -> Iterator[str]:
     node = site.node
     if (
@@ -88,9 +96,12 @@ def stray_column(site: Site) -> Iterator[str]:
 
 @trap(
     "a 1-D array broadcasts as a row; here Octave's vector is a column, or both operands are",
-    x="[1 2; 3 5]", octave="y = x - x(:, 1);",
-    wrong="return x - x[:, 0]", right="return x - x[:, 0].reshape(-1, 1)", rank=2,
-)  # fmt: skip
+    x="[1 2; 3 5]",
+    octave="y = x - x(:, 1);",
+    wrong="return x - x[:, 0]",
+    right="return x - x[:, 0].reshape(-1, 1)",
+    rank=2,
+)
 def broadcast(site: Site) -> Iterator[str]:
     parent = site.parent
     elementwise = isinstance(getattr(parent, "op", None), ast.Add | ast.Sub | ast.Mult | ast.Div)
@@ -101,9 +112,13 @@ def broadcast(site: Site) -> Iterator[str]:
 
 
 @trap(
-    "Python's range, arange and slices stop before their end and count from 0; Octave's a:b includes both ends",
-    x="4", octave="y = sum(1:x);", wrong="return sum(range(1, x))", right="return sum(range(1, x + 1))", rank=1,
-)  # fmt: skip
+    "Python's ranges and slices start at 0 and stop before their end; Octave's a:b includes both ends",
+    x="4",
+    octave="y = sum(1:x);",
+    wrong="return sum(range(1, x))",
+    right="return sum(range(1, x + 1))",
+    rank=1,
+)
 def one_short(site: Site) -> Iterator[str]:
     node = site.node
     if site.called in ("range", "arange") and node.args:
@@ -125,20 +140,26 @@ def one_short(site: Site) -> Iterator[str]:
 
 @trap(
     "NumPy's positions count from 0; Octave's count from 1",
-    x="[3 9 4]", octave="[~, y] = max(x);", wrong="return np.argmax(x)", right="return np.argmax(x) + 1", rank=1,
-)  # fmt: skip
+    x="[3 9 4]",
+    octave="[~, y] = max(x);",
+    wrong="return np.argmax(x)",
+    right="return np.argmax(x) + 1",
+    rank=1,
+)
 def index_base(site: Site) -> Iterator[str]:
-    finders = "argmax argmin nanargmax nanargmin argsort lexsort nonzero flatnonzero argwhere where index searchsorted unravel_index unique digitize enumerate range arange"  # fmt: skip
     counts = site.called in ("len", "sum", "count_nonzero")
-    if (site.is_returned or site.is_stored) and not counts and site.origins().intersection(finders.split()):
+    if (site.is_returned or site.is_stored) and not counts and site.origins() & _FINDERS:
         yield site.plus(site.node, 1)
 
 
 @trap(
     "the result is the transpose of Octave's",
-    x="[1 2 3]", octave="y = [x; 2 * x];",
-    wrong="return np.array([x, 2 * x]).T", right="return np.array([x, 2 * x])", rank=1,
-)  # fmt: skip
+    x="[1 2 3]",
+    octave="y = [x; 2 * x];",
+    wrong="return np.array([x, 2 * x]).T",
+    right="return np.array([x, 2 * x])",
+    rank=1,
+)
 def transposed(site: Site) -> Iterator[str]:
     node = site.node
     if isinstance(node, ast.Attribute) and node.attr == "T":
@@ -157,9 +178,12 @@ def transposed(site: Site) -> Iterator[str]:
 
 @trap(
     "this matrix is the transpose of Octave's",
-    x="[1 2; 3 4]", octave="y = cumsum(x)';",
-    wrong="return np.cumsum(x, axis=0)", right="return np.cumsum(x, axis=0).T", rank=2,
-)  # fmt: skip
+    x="[1 2; 3 4]",
+    octave="y = cumsum(x)';",
+    wrong="return np.cumsum(x, axis=0)",
+    right="return np.cumsum(x, axis=0).T",
+    rank=2,
+)
 def missing_transpose(site: Site) -> Iterator[str]:
     in_product = isinstance(site.parent, ast.BinOp) and isinstance(site.parent.op, ast.MatMult)
     if site.is_returned or (in_product and isinstance(site.node, ast.Name)):

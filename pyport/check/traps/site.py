@@ -139,6 +139,11 @@ class Site:
         )
 
     @property
+    def is_builtin(self) -> bool:
+        """Whether the call is to a bare name that is not imported, such as Python's own `sum`."""
+        return isinstance(self.node.func, ast.Name) and self.node.func.id not in self.source.imports
+
+    @property
     def operands(self) -> list[ast.expr]:
         """A call's positional arguments, after the array whose method it is."""
         return [self.node.func.value, *self.node.args] if self.is_method else list(self.node.args)
@@ -155,7 +160,8 @@ class Site:
         if not given:
             return f"{self.text()[:-1]}{name}={value})"
         inside = self.text()[:-1].rstrip()
-        return f"{inside.removesuffix(',')}, {name}={value}{',' * inside.endswith(',')}{self.text()[len(inside) :]}"
+        closing = ("," if inside.endswith(",") else "") + self.text()[len(inside) :]
+        return f"{inside.removesuffix(',')}, {name}={value}{closing}"
 
     def as_function(self, name: str) -> str:
         """Return the call with the same arguments to another of NumPy's functions."""
@@ -193,12 +199,20 @@ class Site:
     def is_stored(self) -> bool:
         """Whether this is a value that is assigned, appended or collected."""
         parent = self.parent
+        if isinstance(parent, ast.Dict):
+            return self.node in parent.values
+        if isinstance(parent, ast.keyword):  # a field, as in dict(at=k)
+            return parent.arg not in ("axis", "dtype", "order", "ddof")
         if isinstance(parent, ast.Call) and getattr(parent.func, "attr", "") == "append":
             return self.node in parent.args
         return self.node is (parent.value if isinstance(parent, ast.Assign) else getattr(parent, "elt", None))
 
+    def is_argument(self, node: ast.expr) -> bool:
+        """Whether a node is one of the function's parameters."""
+        return self.text(node) in [item.arg for item in ast.walk(self.function) if isinstance(item, ast.arg)]
+
     def origins(self) -> set[str]:
-        """Return every name that this value is computed from, through the function's assignments and loops."""
+        """Return every name that this value comes from, through the function's assignments and loops."""
         names, count = mentioned(self.node), 0
         while count < len(names):
             count = len(names)

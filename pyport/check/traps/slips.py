@@ -9,14 +9,18 @@ from collections.abc import Iterator
 from pyport.check.port import mentioned
 from pyport.check.traps.site import Site, trap
 
+_COUNT = r"len\(\w+\)|\w+\.size|\w+\.shape\[\d\]"
 LOOSE = 3  # the first rank that needs Octave's confirmation, or several different calls
 
 
 @trap(
     "these values are in another order than Octave's",
-    x="[1 2]", octave="[y, z] = deal(min(x), max(x)); y = [y, z];",
-    wrong="return max(x), min(x)", right="return min(x), max(x)", rank=1,
-)  # fmt: skip
+    x="[1 2]",
+    octave="[y, z] = deal(min(x), max(x)); y = [y, z];",
+    wrong="return max(x), min(x)",
+    right="return min(x), max(x)",
+    rank=1,
+)
 def swapped(site: Site) -> Iterator[str]:
     if isinstance(site.node, ast.Tuple) and isinstance(site.parent, ast.Return | ast.Assign):
         items = site.node.elts
@@ -33,8 +37,12 @@ def swapped(site: Site) -> Iterator[str]:
 
 @trap(
     "the comparison treats equal values otherwise than Octave's",
-    x="[1 2 3]", octave="y = sum(x >= 2);", wrong="return np.sum(x > 2)", right="return np.sum(x >= 2)", rank=2,
-)  # fmt: skip
+    x="[1 2 3]",
+    octave="y = sum(x >= 2);",
+    wrong="return np.sum(x > 2)",
+    right="return np.sum(x >= 2)",
+    rank=2,
+)
 def strictness(site: Site) -> Iterator[str]:
     others = {ast.Gt: (">", ">="), ast.GtE: (">=", ">"), ast.Lt: ("<", "<="), ast.LtE: ("<=", "<")}
     if isinstance(site.node, ast.Compare) and type(site.node.ops[0]) in others:
@@ -43,8 +51,12 @@ def strictness(site: Site) -> Iterator[str]:
 
 @trap(
     "the sign is the opposite of Octave's",
-    x="[1 2]", octave="y = x .^ 3 - x;", wrong="return x - x ** 3", right="return x ** 3 - x", rank=LOOSE,
-)  # fmt: skip
+    x="[1 2]",
+    octave="y = x .^ 3 - x;",
+    wrong="return x - x ** 3",
+    right="return x ** 3 - x",
+    rank=LOOSE,
+)
 def sign(site: Site) -> Iterator[str]:
     node = site.node
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
@@ -57,8 +69,12 @@ def sign(site: Site) -> Iterator[str]:
 
 @trap(
     "a minus sign is missing",
-    x="[1 2]", octave="y = exp(-x);", wrong="return np.exp(x)", right="return np.exp(-x)", rank=LOOSE + 1,
-)  # fmt: skip
+    x="[1 2]",
+    octave="y = exp(-x);",
+    wrong="return np.exp(x)",
+    right="return np.exp(-x)",
+    rank=LOOSE + 1,
+)
 def missing_minus(site: Site) -> Iterator[str]:
     in_exp = (
         isinstance(site.parent, ast.Call)
@@ -71,9 +87,12 @@ def missing_minus(site: Site) -> Iterator[str]:
 
 @trap(
     "this factor or constant is not Octave's",
-    x="[1 2 4]", octave="y = sum(x) / (2 * numel(x));",
-    wrong="return x.sum() / len(x)", right="return x.sum() / (2 * len(x))", rank=LOOSE,
-)  # fmt: skip
+    x="[1 2 4]",
+    octave="y = sum(x) / (2 * numel(x));",
+    wrong="return x.sum() / len(x)",
+    right="return x.sum() / (2 * len(x))",
+    rank=LOOSE,
+)
 def wrong_factor(site: Site) -> Iterator[str]:
     node = site.node
     if isinstance(node, ast.BinOp) and site.is_operation(ast.Mult, ast.Div):
@@ -99,8 +118,12 @@ def wrong_factor(site: Site) -> Iterator[str]:
 
 @trap(
     "a factor that Octave has is missing",
-    x="[1 2 4]", octave="y = x .^ 2 / numel(x);", wrong="return x ** 2", right="return x ** 2 / len(x)", rank=LOOSE + 1,
-)  # fmt: skip
+    x="[1 2 4]",
+    octave="y = x .^ 2 / numel(x);",
+    wrong="return x ** 2",
+    right="return x ** 2 / len(x)",
+    rank=LOOSE + 1,
+)
 def missing_factor(site: Site) -> Iterator[str]:
     if site.is_returned or (site.is_stored and isinstance(site.node, ast.BinOp)):
         twos = ["2"] * bool({"2", "0.5", ".5"}.intersection(site.octave_words))
@@ -113,19 +136,14 @@ def _counts(site: Site) -> list[str]:
     """Return the ways in which the function could say how many elements there are."""
     if not {"numel", "length", "size", "rows", "columns", "mean"}.intersection(site.octave_words):
         return []
-    counts = []
-    for node in ast.walk(site.function):
-        if isinstance(node, ast.Assign) and mentioned(node.value) & {"len", "shape", "size"}:
-            if (
-                isinstance(node.value, ast.Attribute | ast.Subscript)
-                or getattr(getattr(node.value, "func", None), "id", "") == "len"
-            ):
-                counts += [name.id for name in ast.walk(node.targets[0]) if isinstance(name, ast.Name)]
-    written = [
+    nodes = list(ast.walk(site.function))
+    written = [n for n in nodes if isinstance(n, ast.expr) and re.fullmatch(_COUNT, site.text(n))]
+    sizes = [
         n
-        for n in ast.walk(site.function)
-        if isinstance(n, ast.expr) and re.fullmatch(r"len\(\w+\)|\w+\.size|\w+\.shape\[\d\]", site.text(n))
+        for n in nodes
+        if isinstance(n, ast.Assign) and re.fullmatch(rf"{_COUNT}|\w+\.shape", site.text(n.value))
     ]
+    counts = [name.id for size in sizes for name in ast.walk(size.targets[0]) if isinstance(name, ast.Name)]
     parameters = site.function.args.args if isinstance(site.function, ast.FunctionDef) else []
     return list(dict.fromkeys([*counts, *map(site.text, written), *(f"len({p.arg})" for p in parameters)]))
 

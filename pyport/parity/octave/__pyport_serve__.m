@@ -33,6 +33,11 @@ function refresh(request)
   folders = sprintf("%s\n", request.folders{:});
   moved = ~strcmp([folders, path()], set_up);
   if moved
+    for entry = regexp(path(), pathsep(), "split")
+      if isempty(strfind([clean_path, pathsep()], [entry{1}, pathsep()]))
+        rmpath(entry{1});
+      end
+    end
     if ~strcmp(path(), clean_path)
       path(clean_path);
     end
