@@ -78,9 +78,8 @@ class Judge:
             if not all(outcome.reply.error for outcome in attempt.outcomes):  # the port has other values
                 steady = len({str(call.globals) for call in calls}) == 1
                 own = steady and not self.port.may_set(shared, subject.definition)
-                verdict.status = "differs" if own else "not_comparable"
-                verdict.attempt = attempt
-                verdict.cause += ", so the port's values of them are not the driver's" * own
+                verdict.status, verdict.attempt = "differs" if own else "not_comparable", attempt
+                verdict.cause += "; the port gives them other values"
         return verdict
 
     def conclude(self, attempt: Attempt) -> Verdict:
@@ -158,4 +157,4 @@ def _when_all_match(attempt: Attempt) -> tuple[Status, str]:
         return "same", f"not compared, and not used by the driver: {', '.join(skipped)}"
     if any(len(python_outputs(function, o.call, o.reply.result)) > len(o.call.outputs) for o in outcomes):
         return "same", "Python also returns further values, which Octave does not have"
-    return "same", "what it leaves in globals was not compared" * ("global" in function.words)
+    return "same", "what it leaves in globals was not compared" if "global" in function.words else ""

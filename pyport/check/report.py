@@ -66,7 +66,7 @@ def describe(verdict: Verdict) -> str:
 def summary(result: Result) -> str:
     """Return the port's progress in one line."""
     statuses = [verdict.status for verdict in result.verdicts]
-    if not result.statuses and not result.left_out:
+    if not (result.statuses or result.left_out or result.driver_failure):
         return "Nothing was compared: the driver called no function of its own. Try --script."
     parts = [f"{statuses.count('same')} of {counted(len(statuses), 'function')} same"] if statuses else []
     parts += [f"{statuses.count(status)} {status}" for status in WORST_FIRST[:-1] if status in statuses]

@@ -111,11 +111,7 @@ def call(request: Request) -> Reply:
             result = getattr(module, request.name)(*given, **request.keywords)
             seconds = time.perf_counter() - start
         changed = [k for k, pair in enumerate(zip(before, given, strict=True)) if is_changed(*pair)]
-        return Reply(
-            portable(result),
-            changed,
-            seconds=seconds,
-        )
+        return Reply(portable(result), changed, seconds=seconds)
     except BaseException as error:
         frames = traceback.extract_tb(error.__traceback__)
         places = [(Path(f.filename), f.lineno or 0) for f in frames if f.filename in map(str, _loaded())]

@@ -111,10 +111,9 @@ class Parity:
         for index, (trial, answer) in enumerate(zip(trials, answers, strict=True)):
             if "error" in answer:
                 failed = f"Octave failed on {trial.call_text(index, len(trials))}: {answer['error']}"
-                absent = f". There is no {target.name}.m in {', '.join(map(str, folders))}" * (
-                    not target.file
-                )
-                raise OctaveError(failed + absent)
+                if not target.file:
+                    failed += f". There is no {target.name}.m in {', '.join(map(str, folders))}"
+                raise OctaveError(failed)
             if found := trial.judge(answer, tolerance, expect_nan, styles):
                 failures.append((index, found))
         if failures:

@@ -75,6 +75,11 @@ class Stage:
                 )
                 if is_named or (names & DYNAMIC and mfile.is_function(file)):
                     reached[file] = mfile.read(Path(file))
+        if not names & (DYNAMIC | _LISTS_FOLDERS):  # then no other script can run
+            others = {c for c, file in self.originals.items() if file.endswith(".m") and file not in reached}
+            self.originals = {
+                c: file for c, file in self.originals.items() if c not in others or mfile.is_function(file)
+            }
         return list(map(Path, reached))
 
     def add_script(self, script: Path, strings: Iterable[str], names: set[str]) -> None:

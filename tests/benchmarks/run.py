@@ -4,6 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import accuracy
 import interfaces
 import numerics
 
@@ -14,6 +15,7 @@ SECTIONS = [
     numerics.text,
     interfaces.parity,
     interfaces.commands,
+    accuracy.nist,
 ]
 
 with tempfile.TemporaryDirectory() as folder:
