@@ -3,7 +3,7 @@
 import heapq
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -90,12 +90,13 @@ def _numbers(array: Array, style: Style) -> Any:
 def conventions(calls: Sequence[Sequence[Any]]) -> Iterator[Convention]:
     """Yield each distinct way to give these calls' arguments: alike throughout first, then mixed."""
     columns = [[call[k] for call in calls if k < len(call)] for k in range(max(map(len, calls)))]
-    canonical = [_distinct(values) for values in columns]
-    options = [list(dict.fromkeys(styles.values())) for styles in canonical]
-    alike = [
-        tuple(styles[style] for styles in canonical)
-        for style in STYLES
-        if style.cost <= 3.2 and style.outputs == 1
+    meanings = [_meanings(values) for values in columns]
+    plain = [style for style in STYLES if style.cost <= 4 and style.outputs == 1]
+    alike = [tuple(meaning[style] for meaning in meanings) for style in plain]
+    # Each argument's distinct styles, with the least that each costs.
+    options = [
+        sorted({meaning[s]: s.cost for s in reversed(STYLES)}.items(), key=lambda item: item[1])
+        for meaning in meanings
     ]
     seen = set()
     for convention in itertools.chain(
@@ -106,30 +107,35 @@ def conventions(calls: Sequence[Sequence[Any]]) -> Iterator[Convention]:
             yield convention
 
 
-def _distinct(values: list[Any]) -> dict[Style, Style]:
-    """Map each style to the cheapest that gives these values in the same form."""
+def _meanings(values: list[Any]) -> dict[Style, Style]:
+    """Map each style to the one that stands for it on this argument. Many give the same form."""
     leaves = list(contents(values))
     arrays = [leaf for leaf in leaves if isinstance(leaf, np.ndarray) and leaf.dtype.kind in "biufc"]
     # A small stand-in for each kind of array that there is.
     kinds = {(tuple(min(n, 2) for n in a.shape), a.dtype, is_whole(a)) for a in arrays}
     samples = [np.full(shape, 1 if whole else 0.5, dtype) for shape, dtype, whole in kinds]
     has_handle = any(isinstance(leaf, Handle) for leaf in leaves)
+    # An argument that is an array in other calls is likeliest an array when it has one element, too.
+    sizes = {value.size == 1 for value in values if getattr(value, "dtype", object) != np.dtype(object)}
+    is_array = len(sizes) == 2
+    swap: dict[str, Any] = {"int": "array", "array": "int"} if is_array else {}
     first: dict[Any, Style] = {}
-    canonical = {}
-    for style in STYLES:
+    meanings = {}
+    for key in STYLES:
+        style = replace(key, scalars=swap.get(key.scalars, key.scalars))
         forms = [(type(v), np.shape(v), np.asarray(v).dtype) for v in (_numbers(a, style) for a in samples)]
         handles = (style.vectors == "1-D", style.outputs) if has_handle else None
-        canonical[style] = first.setdefault((*forms, handles), style)
-    return canonical
+        meanings[key] = first.setdefault((*forms, handles), style)
+    return meanings
 
 
-def _cheapest(options: list[list[Style]]) -> Iterator[Convention]:
+def _cheapest(options: list[list[tuple[Style, float]]]) -> Iterator[Convention]:
     """Yield every combination in order of its total cost, without listing them all first."""
     heap = [(0.0, (0,) * len(options), 0)]
     while heap:
         cost, picks, start = heapq.heappop(heap)
-        yield tuple(styles[pick] for styles, pick in zip(options, picks, strict=True))
+        yield tuple(styles[pick][0] for styles, pick in zip(options, picks, strict=True))
         for k in range(start, len(options)):
             if picks[k] + 1 < len(options[k]):
-                step = options[k][picks[k] + 1].cost - options[k][picks[k]].cost
+                step = options[k][picks[k] + 1][1] - options[k][picks[k]][1]
                 heapq.heappush(heap, (cost + step, (*picks[:k], picks[k] + 1, *picks[k + 1 :]), k))

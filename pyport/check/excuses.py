@@ -48,25 +48,36 @@ def excuse(attempt: Attempt, python_names: set[str], conditioning: Conditioning,
             return "it draws random numbers, and the two languages draw different ones"
         return ""
     hidden = sorted(names & HIDDEN_STATE.keys() - ({"global"} if attempt.subject.with_globals else set()))
-    if hidden and not depends_on_arguments_alone(attempt, oracle):
+    if hidden and not _depends_on_arguments_alone(attempt, oracle):
         return f"its result depends on {HIDDEN_STATE[hidden[0]]}, which a replay cannot set"
     if names & CLOCKS and all(map(_differs_in_times, failures)):
         return "it returns the time that it took; its other outputs match"
     if names & SIGN_FREE and all(_differs_in_signs(d, o) for o in failures for d in o.differences):
         return f"it matches but for the signs of vectors from {min(names & SIGN_FREE)}, which are not unique"
-    solvers = (names | python_names) & (OPTIMISERS | ADAPTIVE | PRECISE)
-    if solvers and (reason := _solver(failures, solvers)):
-        return reason
-    worst_first = sorted(failures, key=closeness, reverse=True)
-    if all(conditioning.is_noise(attempt.subject, attempt.convention, outcome) for outcome in worst_first):
+    solvers = solvers_in(attempt, python_names)
+    if solvers & ADAPTIVE and all(
+        d.problem.startswith("the shapes") for o in failures for d in o.differences
+    ):
+        return f"{min(solvers & ADAPTIVE)} chooses its own steps, so the results have different lengths"
+    rest = [outcome for outcome in failures if not agree_as_solvers_do(outcome, solvers)]
+    rest.sort(key=closeness, reverse=True)
+    if not all(conditioning.is_noise(attempt.subject, attempt.convention, outcome) for outcome in rest):
+        return ""
+    if rest:
         return (
-            f"it is ill-conditioned: the two agree to {closeness(worst_first[0]):.0e} of the result's size, "
+            f"it is ill-conditioned: the two agree to {closeness(rest[0]):.0e} of the result's size, "
             "and the result moves as much when its inputs' last bits do"
         )
-    return ""
+    worst = max(error for outcome in failures for error in [0, *_solver_errors(outcome).values()])
+    return f"it uses an iterative solver ({min(solvers)}); the two agree to {worst:.0e} of the result's size"
 
 
-def depends_on_arguments_alone(attempt: Attempt, oracle: Oracle) -> bool:
+def solvers_in(attempt: Attempt, python_names: set[str]) -> set[str]:
+    """Return the library solvers that either side might call."""
+    return python_names.union(attempt.subject.function.reaches) & (OPTIMISERS | ADAPTIVE | PRECISE)
+
+
+def _depends_on_arguments_alone(attempt: Attempt, oracle: Oracle) -> bool:
     """Whether Octave, asked twice more and out of turn, answers a failing call as it did in the driver."""
     outcome = attempt.failures[-1]
     reruns = _reruns(attempt, outcome, oracle, 2)
@@ -134,28 +145,25 @@ def _differs_in_signs(difference: Difference, outcome: Outcome) -> bool:
     return False
 
 
-def _solver(failures: list[Outcome], solvers: set[str]) -> str:
-    worst = 0.0
-    for outcome in failures:
-        # Counts of iterations and exit flags are each solver's own.
-        found = [
-            d
-            for d in outcome.differences
-            if not (_is_count(d.expected) and len(outcome.outputs) > 1 and d.pair)
-        ]
-        if solvers & ADAPTIVE and found and all(d.problem.startswith("the shapes") for d in found):
-            return f"{min(solvers & ADAPTIVE)} chooses its own steps, so the results have different lengths"
-        floor = 1e-3 * largest([*outcome.call.outputs, *outcome.call.arguments])  # for an answer of zero
-        errors = {difference.place: relative_error(difference, floor) for difference in found}
-        # Two optimisers that reach the same cost may lie far apart along a flat valley.
-        costs = [
-            o.place for o in outcome.outputs if np.shape(o.expected) == (1, 1) and not _is_count(o.expected)
-        ]
-        same_cost = solvers & OPTIMISERS and any(errors.get(place, 0) <= 1e-4 for place in costs)
-        if max(errors.values(), default=0) > (0.25 if same_cost else 1e-2 if solvers - PRECISE else 1e-5):
-            return ""
-        worst = max([worst, *errors.values()])
-    return f"it uses an iterative solver ({min(solvers)}); the two agree to {worst:.0e} of the result's size"
+def agree_as_solvers_do(outcome: Outcome, solvers: set[str]) -> bool:
+    """Whether a call differs by no more than two right solvers of these kinds may."""
+    if not solvers or outcome.changes:
+        return False
+    errors = _solver_errors(outcome)
+    # Two optimisers that reach the same cost may lie far apart along a flat valley.
+    costs = [o.place for o in outcome.outputs if np.shape(o.expected) == (1, 1) and not _is_count(o.expected)]
+    same_cost = solvers & OPTIMISERS and any(errors.get(place, 0) <= 1e-4 for place in costs)
+    return max(errors.values(), default=0) <= (0.25 if same_cost else 1e-2 if solvers - PRECISE else 1e-5)
+
+
+def _solver_errors(outcome: Outcome) -> dict[str, float]:
+    """Return the error at each place, less iteration counts and flags, which are each solver's own."""
+    floor = 1e-3 * largest([*outcome.call.outputs, *outcome.call.arguments])  # for an answer of zero
+    return {
+        difference.place: relative_error(difference, floor)
+        for difference in outcome.differences
+        if not (difference.pair and _is_count(difference.expected) and len(outcome.outputs) > 1)
+    }
 
 
 def _is_count(value: Any) -> bool:

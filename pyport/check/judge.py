@@ -12,7 +12,7 @@ from pyport.check.config import Settings
 from pyport.check.conventions import is_whole
 from pyport.check.loader import Version
 from pyport.check.oracle import Oracle
-from pyport.check.outcomes import Attempt, Subject, python_outputs
+from pyport.check.outcomes import Attempt, Outcome, Subject, python_outputs
 from pyport.check.port import Port, mentioned
 from pyport.check.recording import UNSET, Function
 from pyport.check.replay import Replayer
@@ -100,15 +100,24 @@ class Judge:
             verdict.status, verdict.cause = "not_comparable", reason
             return verdict
 
-        shown = min(
-            attempt.failures,
-            key=lambda o: (o.call.random and not o.changes, bool(o.reply.error), o.call.size),
-        )
+        solvers = excuses.solvers_in(attempt, python_names)
+
+        def obscurity(outcome: Outcome) -> tuple[bool, bool, int]:
+            excusable = (outcome.call.random and not outcome.changes) or excuses.agree_as_solvers_do(
+                outcome, solvers
+            )
+            return bool(outcome.reply.error), excusable, outcome.call.size
+
+        shown = min(attempt.failures, key=obscurity)
         label = f"call {shown.call.number}" if shown.call.number else "a new input"
         verdict.details = [f"{label}: {subject.function.name}({', '.join(map(brief, shown.call.arguments))})"]
         if not (error := shown.reply.error):
             verdict.cause, *lines = described(shown.changes + shown.differences, most=3)
             verdict.details += lines
+            if solvers:
+                verdict.details.append(
+                    f"It uses {min(solvers)}, but this is more than a solver's last digits."
+                )
             return verdict
         verdict.cause = error if shown.fatal else f"it raises {error}"
         if shown.reply.place:

@@ -66,6 +66,13 @@ def test_each_argument_gets_its_own_convention(judged):
     assert judged(octave, python)["statuses"] == {"mix": "same"}
 
 
+def test_an_array_that_sometimes_has_one_element(judged):
+    octave = "f([1; 2], [3; 4], 2); f(1, 3, 2);\nfunction y = f(a, b, n), y = a' * b * n; end"
+    assert judged(octave, "def f(a, b, n): return a[:, 0] @ b[:, 0] * len(range(n))")["statuses"] == {
+        "f": "same"
+    }
+
+
 def test_one_convention_must_hold_for_all_calls(judged):
     octave = "f([1; 2]); f([3; 4]);\nfunction y = f(x), y = x(1); end"
     assert judged(octave, "def f(x): return 1 if x.ndim == 1 else 3")["statuses"] == {"f": "differs"}
