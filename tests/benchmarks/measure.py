@@ -52,5 +52,5 @@ def row(label, ours, peers, agree, memory=True):
             if ratio < 10
             else f"{name} {ratio:.0f}×"
         )
-        cells.append(f"**{cell}**" if ratio < 0.95 else cell)
+        cells.append(f"**{cell}**" if ratio < 0.98 else cell)
     print(f"| {label} | {show(our_time)} | {peak(ours) if memory else ''} | {', '.join(cells)} |", flush=True)
