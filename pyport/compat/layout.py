@@ -57,6 +57,9 @@ def lines_with_content(text: str) -> Iterator[Line]:
 
 def find_layout(text: str) -> Layout:
     """Work out the layout from the first lines with content."""
+    saved = re.findall(r"^# (?:type|ndims): (.*?)\s*$", text, re.MULTILINE) if "# name: " in text else []
+    if saved not in ([], ["matrix"], ["scalar"]):
+        raise ValueError("it holds Octave variables other than one matrix; use: save('-v7', 'name.mat')")
     lines, numeric = [], 0
     for line in itertools.islice(lines_with_content(text), 500):
         lines.append(line)

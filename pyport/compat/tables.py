@@ -3,7 +3,6 @@
 import array
 import contextlib
 import os
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,8 +38,6 @@ def read_table(path: str | os.PathLike[str]) -> Table:
                     path, *_decode(file.read(HEAD) + file.readline() + file.read(file.tell() % 2))
                 )
         text, _ = _decode(path.read_bytes())
-        if len(re.findall("^# name: ", text, re.MULTILINE)) > 1:
-            raise ValueError("it holds several Octave variables; save them with: save('-v7', 'name.mat')")
         layout = find_layout(text)
         body = (line for line in lines_with_content(text) if line.number >= layout.first_line)
         return Table(_read_cell_by_cell(body, layout), layout.names)

@@ -45,12 +45,6 @@ def row(label, ours, peers, agree, memory=True):
         their_time, their_result = seconds(peer) if callable(peer) else peer
         assert agree(our_result, their_result), f"{label}: {name} has another result"
         ratio = their_time / our_time
-        cell = (
-            f"{name} {ratio:,.0f}×"
-            if ratio >= 20
-            else f"{name} {ratio:.2g}×"
-            if ratio < 10
-            else f"{name} {ratio:.0f}×"
-        )
+        cell = f"{name} {ratio:.2g}×" if ratio < 10 else f"{name} {ratio:,.0f}×"
         cells.append(f"**{cell}**" if ratio < 0.98 else cell)
     print(f"| {label} | {show(our_time)} | {peak(ours) if memory else ''} | {', '.join(cells)} |", flush=True)

@@ -129,7 +129,8 @@ def test_a_bad_cell_is_named(write, separator, bad, line, column):
         ("", "no rows"),
         ("x,y\n", "no rows"),
         (b"PK\3\4\0\0\xff\xfe\x81", "not a text table"),
-        ("# name: a\n1 2\n# name: b\n3 4\n", "several Octave variables"),
+        ("# name: a\n# type: scalar\n1\n# name: b\n# type: scalar\n3\n", "other than one matrix"),
+        ("# name: r\n# type: range\n# base, limit, increment\n1 5 1\n", "other than one matrix"),
     ],
 )
 def test_refusals(write, content, message):
