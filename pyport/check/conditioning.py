@@ -32,7 +32,13 @@ class Conditioning:
 
         @functools.cache
         def stacks() -> list[Array]:
-            return self._samples(subject, convention, outcome, 1, lambda a: a.size > 1 or not is_whole(a))
+            found = self._samples(subject, convention, outcome, 1, lambda a: a.size > 1 or not is_whole(a))
+            # A lone whole number is often a count, so it moves only if nothing else can.
+            return (
+                found
+                if any(map(len, found))
+                else self._samples(subject, convention, outcome, 1, lambda _: True)
+            )
 
         def is_excused(k: int, difference: Difference) -> bool:
             if noise.is_rounding(difference, outcome.call.arguments, lambda: stacks()[k]):

@@ -152,12 +152,8 @@ def agree_as_solvers_do(outcome: Outcome, solvers: set[str]) -> bool:
     errors = _solver_errors(outcome)
     # Two optimisers that reach the same cost may lie far apart along a flat valley.
     costs = [o.place for o in outcome.outputs if np.shape(o.expected) == (1, 1) and not _is_count(o.expected)]
-    allowed = 1e-2 if solvers - PRECISE else 1e-5
-    if solvers & OPTIMISERS and not costs:
-        allowed = 0.1
-    elif solvers & OPTIMISERS and any(errors.get(place, 0) <= 1e-4 for place in costs):
-        allowed = 0.25
-    return max(errors.values(), default=0) <= allowed
+    same_cost = solvers & OPTIMISERS and any(errors.get(place, 0) <= 1e-4 for place in costs)
+    return max(errors.values(), default=0) <= (0.25 if same_cost else 1e-2 if solvers - PRECISE else 1e-5)
 
 
 def _solver_errors(outcome: Outcome) -> dict[str, float]:

@@ -203,6 +203,8 @@ def test_function_handles(judged):
         ("2", "y.a = x; y.b = 1;", "__import__('collections').namedtuple('S', 'a b')(x, 1)", "same", ""),
         ("2", "y.a = x;", "(s := type('S', (), {})(), setattr(s, 'a', x))[0]", "same", ""),
         ("[1 2]", "y = x / 4;", "np.full_like(x, x / 4)", "same", "as ints"),
+        ("3", "y = [2e11, 1e-6 * x];", "[2e11, -5e-6 * x]", "differs", ""),
+        ("0", "y = fminsearch(@(t) (t - 2) ^ 2, x);", "2.1", "differs", ""),
         ("NaN", "y = x;", "x", "not_comparable", "NaN"),
         ("2", "y = @(t) t * x;", "lambda t: t", "not_comparable", "handle"),
     ],
