@@ -72,9 +72,10 @@ class Conditioning:
             return True
         if not explains(small := levels(1, lambda array: array.size > 1)):
             return False
+        if "<solves>" in subject.function.reaches:
+            return True
         large = levels(2**20, lambda array: array.size > 1)
-        is_smooth = all(big.max() > 30 * little.max() for big, little in zip(large, small, strict=True))
-        return is_smooth or "<solves>" in subject.function.reaches
+        return all(big.max() > 30 * little.max() for big, little in zip(large, small, strict=True))
 
     def _samples(
         self,

@@ -53,17 +53,8 @@ class Oracle:
         sendable = [
             ([transform(value, self._with_maker) for value in arguments], nout) for arguments, nout in cases
         ]
-        digests = {
-            str(self._root): "clean"
-        }  # a name that is new to the session makes it drop the recorded code
-        return calls.call(
-            self._session,
-            self._with_maker(handle),
-            sendable,
-            folders=self._folders,
-            digests=digests,
-            timeout=seconds,
-        )
+        target = self._with_maker(handle)
+        return calls.call(self._session, target, sendable, folders=self._folders, digests={}, timeout=seconds)
 
     def _with_maker(self, value: Any) -> Any:
         """A subfunction's handle can be made only in its own file."""
@@ -76,8 +67,7 @@ class Oracle:
 
     def _set_up(self) -> None:
         work = Coursework(self._driver, self._root)
-        work.stage.copy()
-        scripts.prepare(work.stage, work.files, lambda _, source: source.text)
+        scripts.prepare(work.stage, work.files)
         template = (HELPERS / "maker.template").read_text()
         for number, file in enumerate(work.files):
             folder = work.stage.mirror(file).parent

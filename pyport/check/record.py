@@ -57,7 +57,6 @@ def record(work: Coursework, session: Session, timeout: float, watches: bool) ->
     def instrumented(file: Path, source: mfile.MFile) -> str:
         return instrument.instrumented(source, ids[file], marks_lines=file == work.driver)
 
-    work.stage.copy()
     scripts.prepare(work.stage, work.files, instrumented)
     try:
         answer = scripts.run_staged(session, work.stage, work.driver, [], timeout, watches)

@@ -14,6 +14,7 @@ from pyport.check.record import HELPERS, Coursework, record
 from pyport.check.recording import INDEX, Recording, load, save
 from pyport.check.replay import Replayer
 from pyport.check.verdict import Result
+from pyport.parity import sources
 from pyport.parity.jsonvalues import NewerFormat
 from pyport.parity.locate import HOW_TO_GET, octave_command
 from pyport.parity.session import Session
@@ -106,7 +107,7 @@ def _stored(store: Path, work: Coursework) -> Recording | None:
                 ) from None
             problem = str(error)
         else:
-            changed = sorted({file for file, _ in recorded.sources.items() ^ work.fingerprints().items()})
+            changed = sources.changed(recorded.sources, work.fingerprints())
             if next(iter(recorded.sources)) != work.driver.name:
                 changed = ["the driver"]
             if not changed and not (recorded.failure and octave_command()):

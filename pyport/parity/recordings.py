@@ -5,6 +5,7 @@ from typing import Any
 
 from pyport.parity import jsonvalues
 from pyport.parity.errors import ParityError
+from pyport.parity.sources import changed
 from pyport.parity.values import cell_of
 
 __tracebackhide__ = True
@@ -41,8 +42,8 @@ class Recording:
                     "Random inputs need a seed, and Hypothesis needs derandomize=True"
                 )
             call = calls.pop(0) if len(calls) > 1 else calls[0]  # a repeated call may have had a new answer
-            if changed := sorted({file for file, _ in sources.items() ^ call["sources"].items()}):
-                raise ValueError(f"the recording is stale: {', '.join(changed)} changed since it was made")
+            if files := changed(call["sources"], sources):
+                raise ValueError(f"the recording is stale: {', '.join(files)} changed since it was made")
             answer = {part: jsonvalues.from_json(form) for part, form in call["answer"].items()}
             return answer | {"outputs": list(answer["outputs"].flat)}
         except FileNotFoundError:

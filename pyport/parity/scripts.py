@@ -41,17 +41,19 @@ def run_octave(session: Session, driver: Path, folders: Sequence[Path], timeout:
     """Return what the script "printed", its "variables" and "figures", and its "error" if it failed."""
     with tempfile.TemporaryDirectory(prefix="pyport-") as root:
         stage = Stage(Path(root).resolve())
-        reached = stage.add_octave(driver)
-        stage.copy()
-        prepare(stage, reached, lambda file, source: source.text)
+        prepare(stage, stage.add_octave(driver))
         return run_staged(session, stage, driver, folders, timeout, watches=True)
 
 
-def prepare(stage: Stage, files: Sequence[Path], edit: Callable[[Path, mfile.MFile], str]) -> None:
-    """Write these `.m` files into the stage as `edit` has them, fit to run there."""
+def prepare(
+    stage: Stage, files: Sequence[Path], edit: Callable[[Path, mfile.MFile], str] | None = None
+) -> None:
+    """Make the stage's copies, with these `.m` files fit to run there, and as any `edit` has them."""
+    stage.copy()
     for file in files:
-        text = edit(file, mfile.read(file))
-        for string in set(mfile.read(file).strings):
+        source = mfile.read(file)
+        text = edit(file, source) if edit else source.text
+        for string in set(source.strings):
             mirrored = stage.mirror(string)
             if os.path.isabs(string) and sources.could_be_path(string) and any(mirrored.glob("*.m")):
                 # An addpath of an absolute folder must find the copies too.

@@ -101,6 +101,11 @@ def fingerprints(files: Sequence[Path]) -> dict[str, str]:
     }
 
 
+def changed(before: dict[str, str], now: dict[str, str]) -> list[str]:
+    """Return the files that differ between two sets of fingerprints, or are in only one."""
+    return sorted({file for file, _ in before.items() ^ now.items()})
+
+
 def digest(*parts: bytes) -> str:
     """Return a short name for these bytes."""
     hasher = hashlib.sha256()
