@@ -74,12 +74,13 @@ def might_read(files: Iterable[str], strings: Iterable[str], names: Set[str]) ->
     starts = tuple(start for text in tails if len(start := re.split(r"[%*]", text)[0]) > 2)
     ends = tuple(text.rpartition("*")[2] for text in tails if re.fullmatch(r"(.*\*.*)?\.\w+", text))
     reads = not _READERS.isdisjoint(names)
-    return sorted(
-        file
-        for file in files
-        if reads and not _NOT_DATA.fullmatch(name := os.path.basename(file))
-        if name.split(".")[0] in names or name in tails or name.startswith(starts) or name.endswith(ends)
-    )
+
+    def is_meant(name: str) -> bool:
+        # A whole name counts whatever reads it. Part of one is too common a match without a known reader.
+        partly = name.split(".")[0] in names or name.startswith(starts) or name.endswith(ends)
+        return not _NOT_DATA.fullmatch(name) and (name in tails or (reads and partly))
+
+    return sorted(file for file in files if is_meant(os.path.basename(file)))
 
 
 def stamps(folders: Sequence[Path]) -> dict[str, str]:

@@ -109,6 +109,15 @@ def test_a_recording_is_reused_without_octave_until_a_source_changes(
     assert "stale: data.txt changed" in capsys.readouterr().err
 
 
+def test_a_data_file_makes_a_recording_stale_whatever_reads_it(write, run_check, tmp_path):
+    driver = write("m/main.m", "twice(stat('data.bin').size);\n" + TWICE)
+    arguments = driver, write("port.py", "def twice(x): return 2"), "--recording", tmp_path / "kept"
+    write("m/data.bin", "1")
+    assert run_check(*arguments)["statuses"] == {"twice": "same"}
+    write("m/data.bin", "123")
+    assert run_check(*arguments)["statuses"] == {"twice": "differs"}
+
+
 def test_a_recording_in_format_1_opens(run_check, root, tmp_path, monkeypatch):
     monkeypatch.setenv("OCTAVE_EXECUTABLE", "absent")
     stored = shutil.copytree(root / "tests/check/format_1", tmp_path / "stored")
